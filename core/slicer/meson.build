@@ -1,1 +1,6 @@
-core_sources += files()
+core_sources += files(
+  'sw-pace.c',
+  'sw-pipeline.c',
+  'sw-sizer.c',
+  'sw-timing.c',
+)
