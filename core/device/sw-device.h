@@ -23,6 +23,7 @@ typedef struct {
   char *driver_version;
   SwDeviceKind kind;
   guint compute_units;
+  guint lanes_per_unit; /* a rough figure, to compare devices of different makes */
   guint clock_mhz;
   guint64 memory_bytes;
   guint64 max_buffer_bytes;
@@ -30,7 +31,8 @@ typedef struct {
   guint64 local_memory_bytes;
   guint64 max_group_size;
   gboolean has_double;
-  char *same_as; /* the id of the same physical device on a preferred platform, or NULL */
+  char *pci_address; /* "0000:01:00.0", or NULL */
+  char *same_as;     /* the id of the same physical device on a preferred platform, or NULL */
 
   SwAnswer has_limit;
   double limit_ms;      /* 0 unless `has_limit` is yes */
@@ -62,12 +64,16 @@ SwDevice *sw_device_choose(GPtrArray *devices, const char *id, GError **error);
 /* The limit to work under: the known one; 500 ms for a GPU whose limit is unknown; 0 for none. */
 double sw_device_get_working_limit_ms(const SwDevice *self);
 
-/* Replaces what was detected with a limit that the user states. */
+/* Replaces what was detected with a limit that the user states; 0 states that there is none. */
 void sw_device_state_limit(SwDevice *self, double limit_ms);
 
 /* The limit, the display and what Slicewatch does about them, in plain sentences. NULL if there is
  * nothing to warn of. */
 char *sw_device_get_warning(const SwDevice *self);
+
+/* "unknown", "no", "yes"; "gpu", "cpu", "other". Not translated. */
+const char *sw_answer_get_name(SwAnswer answer);
+const char *sw_device_kind_get_name(SwDeviceKind kind);
 
 /* The form that `slicewatch-cli devices --json` prints, and its inverse. */
 char *sw_device_list_to_json(GPtrArray *devices);
