@@ -27,3 +27,11 @@ typedef enum {
 
 /* Reads one number with a decimal point, in any locale, and stores it at `value` as `scalar`. */
 SwNumberStatus sw_number_parse(const char *text, gsize length, SwScalar scalar, void *value);
+
+/* Store a number as `scalar`, which for sw_number_from_whole() is an integer type. */
+SwNumberStatus sw_number_from_double(double number, SwScalar scalar, void *value);
+SwNumberStatus sw_number_from_whole(guint64 magnitude, gboolean is_negative, SwScalar scalar,
+                                    void *value);
+
+/* A sentence on why the value `shown` was refused. */
+char *sw_number_explain(SwNumberStatus status, const char *shown, SwScalar scalar);
