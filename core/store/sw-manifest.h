@@ -3,8 +3,7 @@
 #include "base/sw-error.h"
 #include "base/sw-intervals.h"
 #include "base/sw-schema.h"
-
-#define SW_FORMAT_VERSION 1
+#include "store/sw-sealed.h"
 
 /* What a run is. Written once, when the run is created. */
 typedef struct {
@@ -26,12 +25,16 @@ typedef struct {
   guint n_shards; /* 1 for a whole run */
 } SwManifest;
 
+/* Created now, with no tables, no default table and one shard. It owns all that it points to. */
 SwManifest *sw_manifest_new(void);
 void sw_manifest_free(SwManifest *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwManifest, sw_manifest_free)
 
 gboolean sw_manifest_save(const SwManifest *self, const char *folder, GError **error);
 SwManifest *sw_manifest_load(const char *folder, GError **error);
+
+/* Fails with SW_ERROR_INPUT if `folder` is no run folder at all. */
+gboolean sw_manifest_check_exists(const char *folder, GError **error);
 
 /* The positions of this run's shard. */
 SwInterval sw_manifest_get_share(const SwManifest *self);
