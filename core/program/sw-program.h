@@ -1,11 +1,13 @@
 #pragma once
 
 #include "device/sw-compute.h"
+#include "program/sw-diagnostics.h"
 #include "program/sw-source.h"
 
 typedef struct {
   const char *prelude;  /* goes before the source; may be NULL */
-  const char *epilogue; /* goes after it; may be NULL */
+  const char *epilogue; /* goes after it, and sees none of its macros but SW_*; may be NULL */
+  const char *options;  /* the caller's own, added to the source's; may be NULL */
   gboolean no_cache;    /* do not read or write the user's cache of built programs */
 } SwBuildParams;
 
@@ -14,13 +16,5 @@ typedef struct {
 cl_program sw_program_build(const SwCompute *compute, const SwSource *source,
                             const SwBuildParams *params, GError **error);
 
-typedef struct {
-  char *path;
-  guint line;
-  guint column;
-  gboolean is_error;
-  char *message;
-} SwDiagnostic;
-
-/* The SwDiagnostics in the message of an SW_ERROR_BUILD. */
-GPtrArray *sw_diagnostics_parse(const char *log);
+/* What the cache files a source under. `purpose` keeps different kinds of entry apart. */
+char *sw_program_make_key(const SwCompute *compute, const SwSource *source, const char *purpose);
