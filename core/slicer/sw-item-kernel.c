@@ -1,0 +1,370 @@
+#include "slicer/sw-item-kernel.h"
+
+#include "base/sw-embedded.h"
+#include "base/sw-size.h"
+#include "slicer/sw-pinned.h"
+
+#define BUFFER_BYTES (32u << 20)
+#define STAGE_BYTES 12288
+#define MOST_TILES (1u << 20)
+
+/* These two mirror item-tile.cl. */
+typedef struct {
+  guint32 outputs, entries, finished, overflowed, wavered, unused[3];
+} Header;
+
+typedef struct {
+  guint32 tile, start, count;
+} Entry;
+
+typedef struct {
+  cl_mem headers;
+  cl_mem directory;
+  cl_mem streams[SW_N_STREAMS];
+  cl_uint half;
+  SwLattice lattice;
+  guint32 tiles_per_row;
+  guint32 skip;
+} Slot;
+
+struct SwItemKernel {
+  const SwCompute *compute;
+  cl_kernel handle;
+  gsize element_bytes[SW_N_STREAMS]; /* 0 for a stream that is not in use */
+  cl_uint capacity;
+  guint64 most_items; /* that the per-item streams hold */
+  guint local_size;
+  guint stage_slots;
+  guint most_each;
+  cl_mem list;
+  gsize list_length;
+  Slot slots[SW_PIPELINE_SLOTS];
+  SwPinned headers;
+  SwPinned fetched;
+};
+
+static gboolean is_cpu(const SwItemKernel *self)
+{
+  return self->compute->device->kind == SW_DEVICE_CPU;
+}
+
+static void choose_sizes(SwItemKernel *self, const SwItemKernelParams *params, SwPass pass)
+{
+  const SwDevice *device = self->compute->device;
+  gsize output_bytes =
+      params->record_bytes && pass != SW_PASS_FIRST ? params->record_bytes : sizeof(cl_ulong);
+  gsize buffer_bytes = params->buffer_bytes ? params->buffer_bytes : BUFFER_BYTES;
+  gsize row_bytes = params->result_bytes + (pass == SW_PASS_SECOND ? sizeof(cl_uint) : 0);
+
+  self->element_bytes[SW_STREAM_RECORDS] = output_bytes;
+  self->element_bytes[SW_STREAM_RESULTS] = params->result_bytes;
+  self->element_bytes[SW_STREAM_COUNTS] = row_bytes - params->result_bytes;
+  self->capacity = (cl_uint)MAX(MIN(buffer_bytes, 4 * BUFFER_BYTES) / output_bytes, 1);
+  self->stage_slots = (guint)(STAGE_BYTES / (output_bytes + sizeof(cl_uint)));
+
+  /* A CPU runs a group's work-items in turn anyway, and is quickest with no barriers between. */
+  self->local_size = params->local_size ? params->local_size
+                     : is_cpu(self)     ? 1
+                                        : (guint)MIN(256, device->max_group_size);
+  /* A GPU's neighbouring work-items should touch neighbouring memory. */
+  self->most_each = is_cpu(self) ? 65536 : params->reads_rows || row_bytes ? 4 : 256;
+  self->most_items = (guint64)self->local_size * self->most_each * (MOST_TILES / 2);
+  if (row_bytes)
+    self->most_items = MIN(self->most_items, BUFFER_BYTES / row_bytes);
+}
+
+SwItemKernel *sw_item_kernel_new(const SwCompute *compute, const SwItemKernelParams *params,
+                                 SwPass pass, GError **error)
+{
+  g_autoptr(SwItemKernel) self = g_new0(SwItemKernel, 1);
+  cl_int status;
+
+  if (MAX(params->record_bytes, params->result_bytes) > SW_ITEM_MAX_ROW_BYTES) {
+    g_set_error(error, SW_ERROR, SW_ERROR_INPUT,
+                _("A record or a result can take at most %d bytes, not %u."), SW_ITEM_MAX_ROW_BYTES,
+                MAX(params->record_bytes, params->result_bytes));
+    return NULL;
+  }
+  self->compute = compute;
+  choose_sizes(self, params, pass);
+
+  g_autofree char *epilogue = g_strdup_printf(
+      "#define SW_LOCAL %u\n#define SW_STAGE %u\n#define SW_HAS_RECORD %d\n"
+      "#define SW_HAS_RESULT %d\n#define SW_DEFERRING %d\n#define SW_LISTED %d\n%s\n%s",
+      self->local_size, self->stage_slots, params->record_bytes > 0, params->result_bytes > 0,
+      pass == SW_PASS_FIRST, pass == SW_PASS_SECOND, params->macros,
+      sw_embedded_get("engine/item-tile.cl"));
+  SwBuildParams build = {.prelude = sw_embedded_get("engine/item.h"),
+                         .epilogue = epilogue,
+                         .no_cache = params->no_cache};
+  g_auto(cl_program) program = sw_program_build(compute, params->source, &build, error);
+  if (!program)
+    return NULL;
+
+  self->handle = clCreateKernel(program, "sw_run_tile", &status);
+  if (!sw_cl_check(status, "clCreateKernel", error) ||
+      !sw_pinned_reserve(&self->headers, compute, SW_PIPELINE_SLOTS * sizeof(Header), error))
+    return NULL;
+  return g_steal_pointer(&self);
+}
+
+void sw_item_kernel_free(SwItemKernel *self)
+{
+  for (guint i = 0; i < SW_PIPELINE_SLOTS; i++) {
+    Slot *slot = &self->slots[i];
+    g_clear_pointer(&slot->headers, clReleaseMemObject);
+    g_clear_pointer(&slot->directory, clReleaseMemObject);
+    for (guint stream = 0; stream < SW_N_STREAMS; stream++)
+      g_clear_pointer(&slot->streams[stream], clReleaseMemObject);
+  }
+  sw_pinned_clear(&self->headers);
+  sw_pinned_clear(&self->fetched);
+  g_clear_pointer(&self->list, clReleaseMemObject);
+  g_clear_pointer(&self->handle, clReleaseKernel);
+  g_free(self);
+}
+
+cl_kernel sw_item_kernel_get_handle(const SwItemKernel *self)
+{
+  return self->handle;
+}
+
+guint64 sw_item_kernel_get_wave(const SwItemKernel *self)
+{
+  return (guint64)self->compute->device->compute_units * (is_cpu(self) ? 1 : self->local_size);
+}
+
+guint32 sw_item_kernel_get_capacity(const SwItemKernel *self)
+{
+  return self->capacity;
+}
+
+static gboolean allocate(const SwItemKernel *self, cl_mem *memory, gsize size_bytes, void *contents,
+                         GError **error)
+{
+  cl_int status;
+
+  *memory = clCreateBuffer(self->compute->context, contents ? CL_MEM_COPY_HOST_PTR : 0,
+                           MAX(size_bytes, 16), contents, &status);
+  return sw_cl_check(status, "clCreateBuffer", error);
+}
+
+gboolean sw_item_kernel_set_list(SwItemKernel *self, const guint64 *indices, gsize n,
+                                 GError **error)
+{
+  if (n > self->list_length) {
+    g_clear_pointer(&self->list, clReleaseMemObject);
+    self->list_length = 2 * n;
+    if (!allocate(self, &self->list, self->list_length * sizeof *indices, NULL, error))
+      return FALSE;
+  }
+  return SW_CL(error, clEnqueueWriteBuffer, self->compute->queue, self->list, CL_TRUE, 0,
+               n * sizeof *indices, indices, 0, NULL, NULL);
+}
+
+/* Items for each work-item: many, to spread a tile's fixed cost, while the launch still has plenty
+ * of tiles and a tile's records still fit its stage. */
+static guint choose_each(const SwItemKernel *self, guint64 items, double density)
+{
+  double tiles = self->compute->device->compute_units * (is_cpu(self) ? 32.0 : 256.0);
+  double each = MIN((double)items / tiles, self->stage_slots / (2 * density + 1e-12));
+
+  return (guint)CLAMP(each / self->local_size, 1, self->most_each);
+}
+
+guint64 sw_item_kernel_fit(const SwItemKernel *self, guint64 items, double density)
+{
+  double by_records = self->capacity / (2 * density + 1e-12);
+
+  items = MIN(items, self->most_items);
+  if (by_records < (double)items)
+    items = MAX((guint64)by_records, 1);
+
+  guint64 tile_items = (guint64)self->local_size * choose_each(self, items, density);
+  items = MIN(items, tile_items * (MOST_TILES / 4));
+  /* Whole tiles in every stripe, so that no group runs half empty. */
+  if (items >= 4 * tile_items * SW_STRIPES)
+    items -= items % (tile_items * SW_STRIPES);
+  return items;
+}
+
+static gboolean prepare_slot(const SwItemKernel *self, Slot *slot, GError **error)
+{
+  Header zeros[2] = {0};
+
+  if (slot->headers)
+    return TRUE;
+  for (guint stream = 0; stream < SW_N_STREAMS; stream++) {
+    gsize length = stream == SW_STREAM_RECORDS ? self->capacity : self->most_items;
+    if (!allocate(self, &slot->streams[stream], length * self->element_bytes[stream], NULL, error))
+      return FALSE;
+  }
+  return allocate(self, &slot->directory, MOST_TILES * sizeof(Entry), NULL, error) &&
+         allocate(self, &slot->headers, sizeof zeros, zeros, error);
+}
+
+static Header *get_header(const SwItemKernel *self, const SwLaunch *launch)
+{
+  return (Header *)self->headers.data + launch->slot;
+}
+
+gboolean sw_item_kernel_enqueue(SwItemKernel *self, SwLaunch *launch, const SwLattice *lattice,
+                                guint64 first_item, double density, guint32 skip, GError **error)
+{
+  Slot *slot = &self->slots[launch->slot];
+  guint64 items = lattice->rows * lattice->columns;
+  cl_ulong first = first_item + lattice->first;
+  cl_uint each = MAX(choose_each(self, items, density),
+                     (guint)sw_divide_up(items, (guint64)self->local_size * (MOST_TILES / 2)));
+
+  if (!prepare_slot(self, slot, error))
+    return FALSE;
+  slot->half = !slot->half;
+  slot->lattice = *lattice;
+  slot->tiles_per_row = (guint32)sw_divide_up(lattice->columns, (guint64)self->local_size * each);
+  slot->skip = skip;
+
+  const struct {
+    gsize size;
+    const void *value;
+  } arguments[SW_ITEM_FIRST_ARGUMENT] = {
+      {sizeof(cl_mem), &slot->headers},
+      {sizeof(cl_mem), &slot->directory},
+      {sizeof(cl_mem), &slot->streams[SW_STREAM_RECORDS]},
+      {sizeof(cl_mem), &slot->streams[SW_STREAM_RESULTS]},
+      {sizeof(cl_mem), &slot->streams[SW_STREAM_COUNTS]},
+      {sizeof(cl_mem), &self->list},
+      {sizeof first, &first},
+      {sizeof(cl_ulong), &lattice->stride},
+      {sizeof(cl_ulong), &lattice->columns},
+      {sizeof each, &each},
+      {sizeof self->capacity, &self->capacity},
+      {sizeof skip, &skip},
+      {sizeof slot->half, &slot->half},
+  };
+  for (cl_uint i = 0; i < SW_ITEM_FIRST_ARGUMENT; i++)
+    if (!SW_CL(error, clSetKernelArg, self->handle, i, arguments[i].size, arguments[i].value))
+      return FALSE;
+
+  size_t global[] = {(size_t)slot->tiles_per_row * self->local_size, lattice->rows};
+  size_t local[] = {self->local_size, 1};
+  /* Cleared, so that a read that quietly fails cannot pass for a finished launch. */
+  *get_header(self, launch) = (Header){0};
+  return SW_CL(error, clEnqueueNDRangeKernel, launch->queue, self->handle, 2, NULL, global, local,
+               0, NULL, &launch->first) &&
+         SW_CL(error, clEnqueueReadBuffer, launch->queue, slot->headers, CL_FALSE,
+               slot->half * sizeof(Header), sizeof(Header), get_header(self, launch), 0, NULL,
+               &launch->done);
+}
+
+gboolean sw_item_kernel_get_tally(const SwItemKernel *self, const SwLaunch *launch,
+                                  SwItemTally *tally, GError **error)
+{
+  const Slot *slot = &self->slots[launch->slot];
+  const Header *header = get_header(self, launch);
+  guint32 tiles = slot->tiles_per_row * slot->lattice.rows;
+
+  if (header->finished != tiles || header->entries > tiles ||
+      (!header->overflowed && header->outputs > self->capacity))
+    return sw_fail(error, SW_ERROR_LOST,
+                   _("The driver reported success for a launch that finished %u of its %u "
+                     "work-groups."),
+                   header->finished, tiles);
+  if (header->wavered)
+    return sw_fail(error, SW_ERROR_KERNEL,
+                   _("An item emitted a different number of records when it was run again. An item "
+                     "function must depend only on its index and its arguments."));
+  tally->overflowed = header->overflowed != 0;
+  tally->records = tally->overflowed ? MAX(header->outputs, self->capacity + 1) : header->outputs;
+  return TRUE;
+}
+
+/* A radix sort by tile; `spare` is as long as `entries`. */
+static void sort_entries(Entry *entries, Entry *spare, guint32 n)
+{
+  enum {
+    DIGIT_BITS = 10,
+    DIGITS = 1 << DIGIT_BITS
+  };
+  G_STATIC_ASSERT(MOST_TILES == DIGITS * DIGITS);
+
+  for (guint shift = 0; shift <= DIGIT_BITS; shift += DIGIT_BITS) {
+    const Entry *from = shift ? spare : entries;
+    Entry *to = shift ? entries : spare;
+    guint32 places[DIGITS + 1] = {0};
+
+    for (guint32 i = 0; i < n; i++)
+      places[(from[i].tile >> shift) % DIGITS + 1]++;
+    for (guint digit = 1; digit < DIGITS; digit++)
+      places[digit] += places[digit - 1];
+    for (guint32 i = 0; i < n; i++)
+      to[places[(from[i].tile >> shift) % DIGITS]++] = from[i];
+  }
+}
+
+static guint get_stripe(const SwLattice *lattice, guint row)
+{
+  return lattice->stripe + (row << lattice->spacing_bits);
+}
+
+static gboolean append_records(const SwItemKernel *self, const Slot *slot, Entry *entries,
+                               guint32 n_entries, const guint8 *records, guint32 n_records,
+                               SwItemBatch *batch, GError **error)
+{
+  gsize record_bytes = self->element_bytes[SW_STREAM_RECORDS];
+
+  sort_entries(entries, entries + n_entries, n_entries);
+  for (const Entry *entry = entries; entry < entries + n_entries; entry++) {
+    guint row = entry->tile / slot->tiles_per_row;
+    guint32 count = MIN(entry->count, n_records);
+
+    if (row >= slot->lattice.rows || entry->start > n_records - count)
+      return sw_fail(error, SW_ERROR_KERNEL, _("The kernel wrote to memory that is not its own."));
+    sw_item_batch_append(batch, SW_STREAM_RECORDS, get_stripe(&slot->lattice, row),
+                         records + entry->start * record_bytes, count * record_bytes);
+  }
+  return TRUE;
+}
+
+gboolean sw_item_kernel_fetch(SwItemKernel *self, const SwLaunch *launch, SwItemBatch *batch,
+                              GError **error)
+{
+  const Slot *slot = &self->slots[launch->slot];
+  const SwLattice *lattice = &slot->lattice;
+  const Header *header = get_header(self, launch);
+  guint32 n_records = MIN(header->outputs - slot->skip, self->capacity);
+  guint64 n_items =
+      slot->skip + n_records == header->outputs ? lattice->rows * lattice->columns : 0;
+  gsize directory_bytes = header->entries * sizeof(Entry);
+  gsize starts[SW_N_STREAMS + 1] = {2 * directory_bytes};
+  cl_command_queue queue = self->compute->queue;
+
+  for (guint stream = 0; stream < SW_N_STREAMS; stream++)
+    starts[stream + 1] = starts[stream] + self->element_bytes[stream] *
+                                              (stream == SW_STREAM_RECORDS ? n_records : n_items);
+  if (starts[SW_N_STREAMS] == 0)
+    return TRUE;
+  if (!sw_pinned_reserve(&self->fetched, self->compute, MAX(starts[SW_N_STREAMS], 1 << 20), error))
+    return FALSE;
+
+  guint8 *fetched = self->fetched.data;
+  if (directory_bytes > 0 && !SW_CL(error, clEnqueueReadBuffer, queue, slot->directory, CL_FALSE, 0,
+                                    directory_bytes, fetched, 0, NULL, NULL))
+    return FALSE;
+  for (guint stream = 0; stream < SW_N_STREAMS; stream++) {
+    gsize size_bytes = starts[stream + 1] - starts[stream];
+    gboolean is_last = starts[stream + 1] == starts[SW_N_STREAMS];
+    if (size_bytes > 0 && !SW_CL(error, clEnqueueReadBuffer, queue, slot->streams[stream], is_last,
+                                 0, size_bytes, fetched + starts[stream], 0, NULL, NULL))
+      return FALSE;
+  }
+
+  for (guint stream = SW_STREAM_RESULTS; stream < SW_N_STREAMS; stream++) {
+    gsize row_bytes = (starts[stream + 1] - starts[stream]) / lattice->rows;
+    for (guint row = 0; row < lattice->rows && row_bytes > 0; row++)
+      sw_item_batch_append(batch, stream, get_stripe(lattice, row),
+                           fetched + starts[stream] + row * row_bytes, row_bytes);
+  }
+  return append_records(self, slot, (Entry *)fetched, header->entries,
+                        fetched + starts[SW_STREAM_RECORDS], n_records, batch, error);
+}
