@@ -3,6 +3,7 @@
   <gresource prefix="/org/slicewatch/kernels">
     <file>engine/item-tile.cl</file>
     <file>engine/item.h</file>
+    <file>engine/step.h</file>
     <file>jobs/primes.cl</file>
     <file>jobs/primes.job</file>
   </gresource>

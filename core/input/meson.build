@@ -1,2 +1,3 @@
-core_sources += files('sw-array.c', 'sw-grid.c', 'sw-npy.c', 'sw-number.c', 'sw-packer.c', 'sw-sheet.c')
+core_sources += files('sw-array.c', 'sw-grid.c', 'sw-npy.c', 'sw-number.c', 'sw-packer.c', 'sw-reader.c',
+  'sw-sheet.c')
 core_deps += cc.find_library('csv', has_headers: 'csv.h')
