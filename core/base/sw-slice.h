@@ -13,6 +13,7 @@ typedef struct {
   double start_s;  /* since the run began, not counting time paused or stopped */
   guint64 items;   /* work-items, items or steps */
   guint64 results; /* records emitted */
+  double score;    /* the least that its runner has seen so far, or NAN */
   float time_ms;   /* start to end, as a watchdog sees it */
   float work_ms;   /* the part of that not spent behind an overlapping launch */
   float target_ms;
