@@ -4,6 +4,10 @@
     <file>engine/item-tile.cl</file>
     <file>engine/item.h</file>
     <file>engine/step.h</file>
+    <file>engine/plain.h</file>
+    <file>engine/sentinel.cl</file>
+    <file>jobs/mandelbrot.cl</file>
+    <file>jobs/mandelbrot.job</file>
     <file>jobs/primes.cl</file>
     <file>jobs/primes.job</file>
   </gresource>

@@ -1,1 +1,9 @@
-core_sources += files()
+core_sources += files(
+  'sw-plain-bands.c',
+  'sw-plain-form.c',
+  'sw-plain-rounds.c',
+  'sw-plain-run.c',
+  'sw-plain-sentinel.c',
+  'sw-plain-snapshot.c',
+  'sw-plain-stage.c',
+)

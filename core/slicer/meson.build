@@ -7,6 +7,10 @@ core_sources += files(
   'sw-pace.c',
   'sw-pinned.c',
   'sw-pipeline.c',
+  'sw-plain-launch.c',
+  'sw-plain-local.c',
+  'sw-plain-range.c',
+  'sw-plain-slicer.c',
   'sw-sizer.c',
   'sw-timing.c',
 )

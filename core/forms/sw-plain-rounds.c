@@ -1,0 +1,294 @@
+/* Runs all of a plain job on one device: its stages in turn, round after round. */
+
+#include "forms/sw-plain-snapshot.h"
+#include "slicer/sw-pinned.h"
+
+#include <math.h>
+
+typedef struct {
+  SwPlainRun *run;
+  guint step;
+  guint64 round;
+  SwPipeline *pipeline; /* of the step's pass; NULL until that has begun */
+  SwPinned flag;
+  SwInterval untold; /* the job's one position, until a commit has claimed it */
+  double stall_ms;
+} Rounds;
+
+static void rounds_clear(Rounds *self)
+{
+  sw_pinned_clear(&self->flag);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rounds, rounds_clear)
+
+static gsize get_flag_bytes(const SwPlan *plan)
+{
+  const SwBuffer *flag = plan->flag >= 0 ? plan->buffers->pdata[plan->flag] : NULL;
+
+  return flag ? flag->count * flag->type.size_bytes : 0;
+}
+
+static gboolean enqueue_flag_clear(const SwPlainRun *run, cl_command_queue queue, GError **error)
+{
+  static const cl_uchar zero = 0;
+
+  return SW_CL(error, clEnqueueFillBuffer, queue,
+               sw_buffers_get(run->buffers, (guint)run->plan->flag), &zero, sizeof zero, 0,
+               get_flag_bytes(run->plan), 0, NULL, NULL);
+}
+
+/* Blocks unless it is given an event to set. */
+static gboolean enqueue_flag_read(Rounds *self, cl_command_queue queue, cl_event *event,
+                                  GError **error)
+{
+  const SwPlainRun *run = self->run;
+
+  return SW_CL(error, clEnqueueReadBuffer, queue,
+               sw_buffers_get(run->buffers, (guint)run->plan->flag), event == NULL, 0,
+               get_flag_bytes(run->plan), self->flag.data, 0, NULL, event);
+}
+
+static gboolean flag_says_stop(const Rounds *self)
+{
+  const SwPlan *plan = self->run->plan;
+  gsize size_bytes = get_flag_bytes(plan), zeros = 0;
+
+  while (zeros < size_bytes && self->flag.data[zeros] == 0)
+    zeros++;
+  return plan->flag >= 0 && (zeros == size_bytes) == (plan->stops_on_zero != FALSE);
+}
+
+/* The flag, if there is one, has been read. */
+static void end_round(Rounds *self)
+{
+  const SwPlainRun *run = self->run;
+  const GArray *swaps = run->plan->swaps;
+
+  for (guint i = 0; i + 1 < swaps->len; i += 2)
+    sw_buffers_swap(run->buffers, g_array_index(swaps, guint, i),
+                    g_array_index(swaps, guint, i + 1));
+  self->round++;
+  self->step =
+      self->round >= run->plan->repeat || flag_says_stop(self) ? run->round_end : run->round_first;
+}
+
+static gboolean bind(const Rounds *self, const SwPlainStep *step, GError **error)
+{
+  return sw_buffers_bind(self->run->buffers, step->stage, step->slicer.kernel, 0, self->round,
+                         error);
+}
+
+static gboolean is_at_round_start(const Rounds *self)
+{
+  const SwPlainStep *step = &self->run->steps[self->step];
+
+  return self->step == self->run->round_first && step->stage->when == SW_STAGE_EACH &&
+         step->slicer.place.box == 0 && step->slicer.place.position == 0;
+}
+
+static guint64 count_round_groups(const SwPlainRun *run)
+{
+  guint64 groups = 0;
+
+  for (guint i = run->round_first; i < run->round_end; i++)
+    groups += sw_plain_slicer_count_groups(&run->steps[i].slicer);
+  return groups;
+}
+
+/* Timing each short launch would cost more than the launch, so short rounds are timed together.
+ * Should they grow too long for that, each stage has to learn its own cost again. */
+static gboolean are_rounds_short(SwPlainRun *run)
+{
+  double target_ms = sw_pipeline_get_work_ms(run->serial), round_ms = 0;
+  guint64 groups = count_round_groups(run);
+
+  if (run->round_sizer.unit_ms * (double)groups > target_ms) {
+    sw_sizer_forget(&run->round_sizer);
+    for (guint i = run->round_first; i < run->round_end; i++)
+      sw_plain_slicer_forget(&run->steps[i].slicer);
+  }
+  if (run->round_sizer.reach > 0)
+    return TRUE;
+
+  for (guint i = run->round_first; i < run->round_end; i++)
+    round_ms += run->steps[i].went_whole
+                    ? sw_plain_slicer_estimate_whole_ms(&run->steps[i].slicer, target_ms)
+                    : INFINITY;
+  if (round_ms > target_ms / 2)
+    return FALSE;
+  sw_sizer_record(&run->round_sizer, groups, round_ms, target_ms);
+  return TRUE;
+}
+
+static gboolean enqueue_round(Rounds *self, SwLaunch *launch, gboolean is_last, GError **error)
+{
+  const SwPlainRun *run = self->run;
+  gboolean is_limited = sw_worker_get_pipeline_params(run->worker).pace->limit_ms > 0;
+
+  for (guint i = run->round_first; i < run->round_end; i++) {
+    const SwPlainStep *step = &run->steps[i];
+
+    /* Launches that are flushed together may share one timeout. */
+    if (!bind(self, step, error) ||
+        !sw_plain_slicer_enqueue_whole(
+            &step->slicer, launch->queue, launch->first ? NULL : &launch->first,
+            is_last && i + 1 == run->round_end ? &launch->last : NULL, error) ||
+        (is_limited && !SW_CL(error, clFlush, launch->queue)))
+      return FALSE;
+    launch->slice.items += sw_extent_count(step->stage->size);
+  }
+  return TRUE;
+}
+
+/* One slice made of whole rounds; of a single round if a flag has to be read after each. */
+static gboolean launch_rounds(Rounds *self, GError **error)
+{
+  SwPlainRun *run = self->run;
+  gboolean has_flag = run->plan->flag >= 0;
+
+  if (!sw_plain_run_enter(run, run->serial, &run->round_sizer, TRUE))
+    return sw_plain_run_retire(run, error);
+
+  SwLaunch *launch = sw_pipeline_begin(run->serial, &run->round_sizer);
+  guint64 groups = count_round_groups(run);
+  guint64 rounds = has_flag ? 1 : CLAMP(launch->units / groups, 1, run->plan->repeat - self->round);
+
+  launch->units = rounds * groups;
+  launch->slice.stage = (guint8)run->steps[run->round_first].number;
+  if (has_flag) {
+    if (!enqueue_flag_clear(run, launch->queue, error) ||
+        !enqueue_round(self, launch, TRUE, error) ||
+        !enqueue_flag_read(self, launch->queue, &launch->done, error) ||
+        !sw_plain_run_submit(run, launch, error) || !sw_plain_run_drain(run, error))
+      return FALSE;
+    end_round(self);
+    return TRUE;
+  }
+
+  for (; rounds > 0; rounds--) {
+    if (!enqueue_round(self, launch, rounds == 1, error))
+      return FALSE;
+    end_round(self);
+  }
+  return sw_plain_run_submit(run, launch, error);
+}
+
+static gboolean begin_pass(Rounds *self, const SwPlainStep *step, GError **error)
+{
+  SwPlainRun *run = self->run;
+
+  if (run->plan->flag >= 0 && is_at_round_start(self) &&
+      (!sw_plain_run_drain(run, error) || !enqueue_flag_clear(run, run->compute->queue, error) ||
+       !SW_CL(error, clFinish, run->compute->queue)))
+    return FALSE;
+  self->pipeline = run->current;
+  return bind(self, step, error);
+}
+
+static gboolean end_pass(Rounds *self, SwPlainStep *step, GError **error)
+{
+  SwPlainRun *run = self->run;
+
+  step->slicer.place = (SwPlainPlace){0};
+  self->pipeline = NULL;
+  if (++self->step != run->round_end || step->stage->when != SW_STAGE_EACH)
+    return TRUE;
+  if (run->plan->flag >= 0 && (!sw_plain_run_drain(run, error) ||
+                               !enqueue_flag_read(self, run->compute->queue, NULL, error)))
+    return FALSE;
+  end_round(self);
+  return TRUE;
+}
+
+/* Launches one slice, or waits for one. */
+static gboolean advance(Rounds *self, GError **error)
+{
+  SwPlainRun *run = self->run;
+  SwPlainStep *step = &run->steps[self->step];
+  SwPipeline *pipeline = self->pipeline;
+
+  if (!pipeline && is_at_round_start(self) && are_rounds_short(run))
+    return launch_rounds(self, error);
+
+  if (!pipeline) {
+    double target_ms = sw_pipeline_get_work_ms(run->serial);
+    gboolean fits = isfinite(sw_plain_slicer_estimate_whole_ms(&step->slicer, target_ms));
+    pipeline = fits ? run->serial : run->overlapping;
+  }
+  if (!sw_plain_run_enter(run, pipeline, sw_plain_slicer_get_sizer(&step->slicer), !self->pipeline))
+    return sw_plain_run_retire(run, error);
+  return (self->pipeline || begin_pass(self, step, error)) &&
+         sw_plain_run_launch(run, step, error) &&
+         (!sw_plain_slicer_is_done(&step->slicer) || end_pass(self, step, error));
+}
+
+static gboolean commit(Rounds *self, GError **error)
+{
+  SwPlainRun *run = self->run;
+  gboolean is_pending = self->step < run->n_steps;
+
+  if (!sw_plain_run_drain(run, error))
+    return FALSE;
+
+  gint64 start_us = g_get_monotonic_time();
+  SwCursor cursor = {self->step, self->round, {0}, run->fraction};
+  if (is_pending)
+    cursor.place = run->steps[self->step].slicer.place;
+  if (!sw_plain_run_verify(run, error) || !sw_plain_save(run, is_pending ? &cursor : NULL, error))
+    return FALSE;
+
+  sw_worker_commit(run->worker, &(SwCommit){.done = &self->untold,
+                                            .n_done = self->untold.end > self->untold.first,
+                                            .items = run->items,
+                                            .has_snapshot = TRUE,
+                                            .is_pending = is_pending});
+  run->items = 0;
+  self->untold = (SwInterval){0};
+  self->stall_ms = (double)(g_get_monotonic_time() - start_us) / 1e3;
+  return TRUE;
+}
+
+static void go_to(Rounds *self, const SwCursor *cursor)
+{
+  SwPlainRun *run = self->run;
+
+  self->step = cursor->step;
+  self->round = cursor->round;
+  run->steps[self->step].slicer.place = cursor->place;
+  run->fraction = run->start_fraction = cursor->fraction;
+
+  for (guint i = 0; i < run->n_steps; i++) {
+    SwPlainStep *step = &run->steps[i];
+    double passes =
+        step->stage->when == SW_STAGE_EACH ? (double)(run->plan->repeat - self->round) : 1;
+
+    step->left_items =
+        MAX(passes - (i < self->step), 0) * (double)sw_extent_count(step->stage->size) -
+        (double)sw_plain_slicer_count_items_done(&step->slicer);
+  }
+}
+
+gboolean sw_plain_run_rounds(SwPlainRun *run, const SwWork *work, GError **error)
+{
+  g_auto(Rounds) self = {.run = run, .untold = work->positions};
+  gboolean is_resumed = work->positions.first == work->positions.end;
+  SwCursor cursor = {0};
+
+  if ((is_resumed && !sw_plain_restore(run, &work->snapshot, &cursor, error)) ||
+      (run->plan->flag >= 0 &&
+       !sw_pinned_reserve(&self.flag, run->compute, get_flag_bytes(run->plan), error)))
+    return FALSE;
+  go_to(&self, &cursor);
+
+  while (self.step < run->n_steps) {
+    if (sw_worker_is_commit_due(run->worker, self.stall_ms)) {
+      if (!commit(&self, error))
+        return FALSE;
+      if (!sw_worker_proceed(run->worker))
+        return TRUE;
+    }
+    if (!advance(&self, error))
+      return FALSE;
+  }
+  return commit(&self, error);
+}

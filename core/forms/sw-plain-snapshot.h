@@ -1,0 +1,28 @@
+#pragma once
+
+#include "forms/sw-plain-run.h"
+
+/* Moves a plain job's written buffers between the device and the run folder. */
+
+/* How far a job has come. */
+typedef struct {
+  guint step;    /* `n_steps` once finished */
+  guint64 round; /* so many have ended */
+  SwPlainPlace place;
+  double fraction;
+} SwCursor;
+
+/* Adds the table for the cursor, and for what lies past a counter, as the manifest's last. */
+void sw_plain_add_hidden_table(SwManifest *manifest);
+
+/* Fails with SW_ERROR_KERNEL if a counter is past its buffer's capacity. */
+gboolean sw_plain_check_counters(const SwPlainRun *run, GError **error);
+
+/* Writes elements of a buffer to its table. */
+gboolean sw_plain_write_rows(const SwPlainRun *run, SwFileKind file, guint buffer, SwInterval rows,
+                             GError **error);
+
+/* Writes a snapshot; with a cursor, one that sw_plain_restore() can go on from. */
+gboolean sw_plain_save(const SwPlainRun *run, const SwCursor *cursor, GError **error);
+gboolean sw_plain_restore(const SwPlainRun *run, const SwDataFile *snapshot, SwCursor *cursor,
+                          GError **error);
