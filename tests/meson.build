@@ -7,7 +7,9 @@ test_env = environment({
   'POCL_CACHE_DIR': meson.project_build_root() / 'pocl-cache',
 })
 
+subdir('watchdog')
 subdir('support')
+executable('with-watchdog', 'watchdog/with-watchdog.c', dependencies: support_dep)
 
 # A folder lists its programs in `tests`: test-NAME.c is built, and run as FOLDER/NAME.
 foreach folder : ['base', 'device', 'input', 'program', 'store', 'export', 'job', 'slicer', 'item',

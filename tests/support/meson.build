@@ -1,5 +1,8 @@
 support_lib = static_library('support',
   'sw-test.c',
+  'sw-test-watchdog.c',
+  c_args: '-DSW_WATCHDOG_LAYER="@0@"'.format(watchdog_layer.full_path()),
+  link_depends: watchdog_layer,
   dependencies: core_dep,
 )
 support_dep = declare_dependency(

@@ -11,9 +11,14 @@ static int remove_entry(const char *path, const struct stat *info, int type, str
   return g_remove(path);
 }
 
-static void remove_scratch(void)
+void sw_test_remove_tree(const char *path)
 {
-  nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void sw_test_remove_scratch(void)
+{
+  sw_test_remove_tree(scratch);
 }
 
 void sw_test_init(int *argc, char ***argv)
@@ -23,7 +28,7 @@ void sw_test_init(int *argc, char ***argv)
 
   scratch = g_dir_make_tmp("slicewatch-test-XXXXXX", NULL);
   g_assert_nonnull(scratch);
-  g_assert_cmpint(atexit(remove_scratch), ==, 0);
+  g_assert_cmpint(atexit(sw_test_remove_scratch), ==, 0);
 
   g_autofree char *data = g_build_filename(scratch, "data", NULL);
   g_autofree char *cache = g_build_filename(scratch, "cache", NULL);

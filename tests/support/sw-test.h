@@ -13,6 +13,12 @@ const char *sw_test_path(const char *name);
 /* Writes a scratch file, and returns its path as sw_test_path() does. */
 const char *sw_test_write(const char *name, const char *text);
 
+/* Removes a folder and all that is in it, if it exists. */
+void sw_test_remove_tree(const char *path);
+
+/* Removes the scratch folder now, for a process that will not reach exit(). */
+void sw_test_remove_scratch(void);
+
 /* A file's contents; the caller frees. */
 char *sw_test_read(const char *path);
 
