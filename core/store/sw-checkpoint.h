@@ -36,6 +36,7 @@ typedef struct {
   double longest_slice_ms;
   double wall_s;
   guint restarts;
+  char *damage; /* not saved: the sentence that says why loading fell back to this one, or NULL */
 } SwCheckpoint;
 
 SwCheckpoint *sw_checkpoint_new(void);
@@ -52,5 +53,6 @@ gboolean sw_checkpoint_save(const SwCheckpoint *self, const char *folder, gboole
  * for a run that never saved any. */
 SwCheckpoint *sw_checkpoint_load(const char *folder, GError **error);
 
-/* For resuming: the same, but also reads every data file, and falls back past damage. */
+/* For resuming: the same, but also reads every data file, and falls back past damage: if need be
+ * to the start of the run. `slices` is lowered to what the slice log still holds. */
 SwCheckpoint *sw_checkpoint_load_verified(const char *folder, GError **error);

@@ -7,6 +7,7 @@
  * rows are those of all its pieces, in all files, ordered by key. */
 
 #define SW_KEY_MAX_BYTES 4096
+#define SW_ROW_MAX_BYTES (256 << 20)
 
 typedef struct {
   /* Compared as bytes, the shorter first if one begins the other. Pieces of one file with equal
@@ -21,6 +22,9 @@ typedef struct {
 
 char *sw_data_path(const char *folder, guint32 number);
 
+/* The numbers (guint32) of the data files in the folder, in no particular order. */
+GArray *sw_data_list(const char *folder);
+
 typedef struct SwDataWriter SwDataWriter;
 
 /* Creates the data file with the lowest number above all that are in the folder. Safe beside other
@@ -29,7 +33,8 @@ SwDataWriter *sw_data_writer_new(const char *folder, GError **error);
 void sw_data_writer_free(SwDataWriter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwDataWriter, sw_data_writer_free)
 
-/* Appends a segment. The pieces are sorted by key. SW_ERROR_DISK_FULL if the disk is. */
+/* Appends a segment. The pieces are sorted by key. SW_ERROR_DISK_FULL if the disk is; after
+ * any failure the file's length is what it was. */
 gboolean sw_data_writer_append(SwDataWriter *self, guint table, const SwSchema *schema,
                                const SwPiece *pieces, gsize n_pieces, GError **error);
 guint32 sw_data_writer_get_number(const SwDataWriter *self);
@@ -38,6 +43,7 @@ guint64 sw_data_writer_get_length(const SwDataWriter *self);
 typedef gboolean (*SwPieceFunc)(guint table, const SwPiece *piece, gpointer data, GError **error);
 
 /* Calls `func` for each piece in the first `length_bytes` of a file, in the order written, once
- * its checksum has passed. */
+ * its checksum has passed. A piece that the writer cut comes as its cuts, and its bytes may not be
+ * aligned. With a NULL `func` the file is only checked. */
 gboolean sw_data_foreach(const char *folder, guint32 number, guint64 length_bytes, SwPieceFunc func,
                          gpointer data, GError **error);

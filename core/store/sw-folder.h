@@ -37,7 +37,11 @@ SwRunInfo *sw_run_info_load(const char *path, GError **error);
 void sw_run_info_free(SwRunInfo *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwRunInfo, sw_run_info_free)
 
-/* The SwRunInfo of the runs under the user's data folder, newest first. */
+/* Where runs go by default. The caller frees. */
+char *sw_folder_get_runs_path(void);
+
+/* The SwRunInfo of the runs there, newest first. One that cannot be loaded is listed as failed,
+ * with the reason, so that it can be deleted. */
 GPtrArray *sw_folder_list_runs(void);
 
 /* Joins finished shards into a new run folder. `shards` ends with NULL. */

@@ -15,3 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwSliceLog, sw_slice_log_free)
 /* Reads exactly `n` slices, also while the run is going. */
 gboolean sw_slice_log_read(const char *folder, guint64 first, SwSlice *slices, gsize n,
                            GError **error);
+
+/* How many of the first `most` slices can be read. */
+guint64 sw_slice_log_count_intact(const char *folder, guint64 most);
