@@ -15,7 +15,7 @@ typedef struct {
   guint64 check; /* of the slice, seeded with its number */
 } Record;
 
-G_STATIC_ASSERT(sizeof(Record) == 48);
+G_STATIC_ASSERT(sizeof(Record) == 56);
 
 struct SwSliceLog {
   SwFile *file;

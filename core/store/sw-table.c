@@ -130,6 +130,7 @@ static void open_slices(SwTable *self, const char *folder, const SwManifest *man
   add_column(schema, "target_ms", SW_SCALAR_FLOAT, offsetof(SwSlice, target_ms), NULL);
   add_column(schema, "items", SW_SCALAR_ULONG, offsetof(SwSlice, items), NULL);
   add_column(schema, "results", SW_SCALAR_ULONG, offsetof(SwSlice, results), NULL);
+  add_column(schema, "score", SW_SCALAR_DOUBLE, offsetof(SwSlice, score), NULL);
   add_column(schema, "stage", SW_SCALAR_UCHAR, offsetof(SwSlice, stage), NULL);
   add_column(schema, "lane", SW_SCALAR_USHORT, offsetof(SwSlice, device), NULL);
   add_column(schema, "device", SW_SCALAR_USHORT, offsetof(SwSlice, device), devices);
