@@ -1,0 +1,15 @@
+datadir = get_option('datadir')
+
+# The built-in jobs are compiled into the programs. These copies are to read and start from.
+install_subdir('../kernels/jobs', install_dir: datadir / 'slicewatch')
+
+if have_gui
+  install_data(app_id + '.desktop', install_dir: datadir / 'applications')
+  install_data(app_id + '.metainfo.xml', install_dir: datadir / 'metainfo')
+  install_data(app_id + '.mime.xml', install_dir: datadir / 'mime/packages', rename: app_id + '.xml')
+  install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+  install_data('icons' / app_id + '-symbolic.svg',
+    install_dir: datadir / 'icons/hicolor/symbolic/apps',
+  )
+  meson.add_install_script('../build-aux/update-caches', datadir)
+endif

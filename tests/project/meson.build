@@ -1,1 +1,1 @@
-tests = []
+tests += ['desktop-files', 'packages']

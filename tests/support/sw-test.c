@@ -76,9 +76,8 @@ char *sw_test_read(const char *path)
   return text;
 }
 
-SwTestOutput sw_test_cli_with(const char *const *env, const char *const *args)
+SwTestOutput sw_test_spawn(const char *const *env, const char *const *command)
 {
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_auto(GStrv) environment = g_get_environ();
   g_autoptr(GError) error = NULL;
   SwTestOutput output = {0};
@@ -88,15 +87,21 @@ SwTestOutput sw_test_cli_with(const char *const *env, const char *const *args)
     g_auto(GStrv) parts = g_strsplit(*env, "=", 2);
     environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
   }
+  g_spawn_sync(sw_test_path(""), (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
+               &output.out, &output.err, &status, &error);
+  g_assert_no_error(error);
+  output.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return output;
+}
+
+SwTestOutput sw_test_cli_with(const char *const *env, const char *const *args)
+{
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_add(builder, g_getenv("SLICEWATCH_CLI"));
   g_strv_builder_addv(builder, (const char **)args);
 
   g_auto(GStrv) command = g_strv_builder_end(builder);
-  g_spawn_sync(sw_test_path(""), command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output.out,
-               &output.err, &status, &error);
-  g_assert_no_error(error);
-  output.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  return output;
+  return sw_test_spawn(env, (const char *const *)command);
 }
 
 void sw_test_output_clear(SwTestOutput *output)

@@ -33,6 +33,10 @@ typedef struct {
 SwTestOutput sw_test_cli_with(const char *const *env, const char *const *args);
 #define sw_test_cli(...) sw_test_cli_with(NULL, (const char *const[]){__VA_ARGS__, NULL})
 
+/* The same for any other program, which `command` names first. */
+SwTestOutput sw_test_spawn(const char *const *env, const char *const *command);
+#define sw_test_command(...) sw_test_spawn(NULL, (const char *const[]){__VA_ARGS__, NULL})
+
 void sw_test_output_clear(SwTestOutput *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SwTestOutput, sw_test_output_clear)
 
