@@ -16,7 +16,8 @@ void sw_test_sysfs_write(const char *root, const char *path, const char *line)
 {
   g_autofree char *full = make_room_for(root, path, NULL);
   g_autofree char *text = g_strconcat(line, "\n", NULL);
-  g_assert_true(g_file_set_contents_full(full, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_assert_true(
+      g_file_set_contents_full(full, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
 }
 
 void sw_test_sysfs_bind(const char *root, const char *path, const char *driver)
