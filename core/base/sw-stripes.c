@@ -22,8 +22,10 @@ static double crowding(const SwStripes *self, guint64 row_units)
   guint64 bin_units = sw_divide_up(row_units, n_bins);
   double squares = 0;
 
-  for (guint64 stripe = 0; stripe < n_stripes; stripe++)
-    squares += 2.0 * bins[stripe * self->length % row_units / bin_units]++ + 1;
+  for (guint64 stripe = 0; stripe < n_stripes; stripe++) {
+    guint64 bin = stripe * self->length % row_units / bin_units;
+    squares += 2.0 * bins[bin]++ + 1;
+  }
   return squares * n_bins / (double)(n_stripes * n_stripes);
 }
 

@@ -26,7 +26,7 @@ typedef struct {
   gboolean waits_for_room; /* on a full disk, pause; otherwise stop with SW_ERROR_DISK_FULL */
 
   /* Called on the worker thread when the state changes, and at most 20 times a second for other
-   * progress; never while the run is paused or after it has ended. May be NULL. */
+   * progress; not once a pause has settled, or after the end. May be NULL. */
   void (*changed)(gpointer data);
   gpointer changed_data;
 } SwRunParams;
@@ -43,7 +43,7 @@ typedef enum {
 
 typedef struct {
   SwDevice *device;
-  guint number; /* as in SwSlice.device */
+  guint number; /* as in SwSlice.device; G_MAXUINT until its first runner is ready */
   SwPace pace;
   gboolean is_lost; /* and not to be started again */
   guint64 items;

@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('sw-buffers.c', 'sw-channel.c', 'sw-inbox.c', 'sw-outbox.c', 'sw-worker.c')

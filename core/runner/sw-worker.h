@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job/sw-plan.h"
+#include "runner/sw-inbox.h"
 #include "slicer/sw-pipeline.h"
 #include "store/sw-checkpoint.h"
 #include "store/sw-data.h"
@@ -8,6 +9,13 @@
 /* What a runner process offers to the form that runs in it: work to take, a place for results, and
  * the user's wishes. All calls are for the runner's main thread. */
 typedef struct SwWorker SwWorker;
+
+/* Lives as long as the process, as must what it is given. */
+SwWorker *sw_worker_new(SwChannel *channel, SwInbox *inbox, const SwOpen *open, const char *folder,
+                        const SwPlan *plan, const SwCompute *compute);
+
+/* Waits until all that was committed has reached the supervisor. */
+void sw_worker_drain(SwWorker *self);
 
 const SwPlan *sw_worker_get_plan(const SwWorker *self);
 const SwCompute *sw_worker_get_compute(const SwWorker *self);
@@ -19,15 +27,13 @@ gsize sw_worker_get_buffer_bytes(const SwWorker *self);
 /* Parameters with the run's pace and its watch on late launches; the form adds the rest. */
 SwPipelineParams sw_worker_get_pipeline_params(SwWorker *self);
 
-/* Positions that nobody has begun, or else a pending snapshot to go on from. */
-typedef struct {
-  SwInterval positions;
-  SwDataFile snapshot; /* if `positions` is empty */
-} SwWork;
-
 /* Asks for about `want` positions. A runner that is alone may get many more; one that shares the
  * job, fewer. FALSE if there is nothing to give. The answer takes about 0.1 ms. */
 gboolean sw_worker_take(SwWorker *self, guint64 want, SwWork *work);
+
+/* For a runner that has committed all its work: blocks until sw_worker_take() has more to give.
+ * FALSE if the run stops first. */
+gboolean sw_worker_await_work(SwWorker *self);
 
 /* Logs a slice. Its items and results count as progress unless it overflowed. */
 void sw_worker_report(SwWorker *self, const SwSlice *slice);
