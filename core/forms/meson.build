@@ -7,3 +7,4 @@ core_sources += files(
   'sw-plain-snapshot.c',
   'sw-plain-stage.c',
 )
+core_sources += files('sw-item-form.c')

@@ -90,9 +90,9 @@ static SwInterval get_front(const SwLedger *self)
 /* Near the end each runner gets half its fair part of what is left, so that all finish together. */
 static guint64 size_loan(const SwLedger *self, guint64 want, guint64 left)
 {
-  double wanted = 0;
+  double wanted = (double)want * (MAX(self->n_devices, self->accounts->len) - self->accounts->len);
 
-  if (self->accounts->len == 1)
+  if (self->n_devices <= 1)
     return left;
   for (guint i = 0; i < self->accounts->len; i++) {
     const SwAccount *account = self->accounts->pdata[i];

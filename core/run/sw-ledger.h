@@ -10,6 +10,7 @@ typedef struct {
   SwCheckpoint *checkpoint; /* borrowed, and kept up to date */
   GArray *todo;
   GPtrArray *accounts;
+  guint n_devices; /* that share the work, counting those whose runners are still starting */
 } SwLedger;
 
 /* One runner's, from its start to its end. */

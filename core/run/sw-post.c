@@ -190,6 +190,7 @@ static gboolean handle_ready(SwPost *self, SwSupervisor *run, GError **error)
 
   self->number = (int)number;
   self->account = sw_ledger_open(run->ledger);
+  run->ledger->n_devices = run->posts->len;
   run->generation++;
   sw_post_send_control(self, run);
   return TRUE;

@@ -1,7 +1,6 @@
 #include "run/sw-saver.h"
 
 #include <glib/gstdio.h>
-#include <unistd.h>
 
 #include "store/sw-data.h"
 #include "store/sw-layout.h"
@@ -147,6 +146,16 @@ void sw_saver_retire(SwSaver *self, guint32 number)
   delete_retired(self);
 }
 
+static void cut(const char *path, guint64 length_bytes)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GFileIOStream) stream = g_file_open_readwrite(file, NULL, NULL);
+
+  if (stream && g_seekable_seek(G_SEEKABLE(stream), 0, G_SEEK_END, NULL, NULL) &&
+      (guint64)g_seekable_tell(G_SEEKABLE(stream)) > length_bytes)
+    g_seekable_truncate(G_SEEKABLE(stream), (goffset)length_bytes, NULL, NULL);
+}
+
 void sw_saver_tidy(SwSaver *self, const SwCheckpoint *checkpoint)
 {
   g_autofree char *folder = g_build_filename(self->folder, SW_NAME_DATA, NULL);
@@ -159,11 +168,10 @@ void sw_saver_tidy(SwSaver *self, const SwCheckpoint *checkpoint)
     guint32 number = (guint32)g_ascii_strtoull(name, NULL, 10);
     guint64 length_bytes = MAX(get_length(checkpoint, number), get_saved_length(self, number));
     g_autofree char *path = sw_data_path(self->folder, number);
-    GStatBuf info;
 
     if (length_bytes == 0)
       g_unlink(path);
-    else if (g_stat(path, &info) == 0 && (guint64)info.st_size > length_bytes)
-      G_GNUC_UNUSED int ignored = truncate(path, (off_t)length_bytes);
+    else
+      cut(path, length_bytes);
   }
 }
