@@ -8,6 +8,8 @@
     <file>engine/sentinel.cl</file>
     <file>jobs/mandelbrot.cl</file>
     <file>jobs/mandelbrot.job</file>
+    <file>jobs/orbits.cl</file>
+    <file>jobs/orbits.job</file>
     <file>jobs/primes.cl</file>
     <file>jobs/primes.job</file>
   </gresource>

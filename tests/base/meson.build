@@ -1,1 +1,1 @@
-tests = []
+tests = ['intervals', 'schema', 'size', 'stripes']

@@ -1,1 +1,1 @@
-tests = []
+tests = ['sizer', 'timing']
