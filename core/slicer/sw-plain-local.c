@@ -33,22 +33,25 @@ static gboolean get_limits(const SwGroupRules *rules, Limits *limits, GError **e
                                   limits->required, NULL));
 }
 
-/* Doubles each side in turn while it can, the first until a row fills a memory transaction. */
+/* Doubles the first side until a row fills a memory transaction, and then the shortest side. */
 static void grow_by_doubling(SwRange *self, const Limits *limits, guint64 budget, gboolean divides)
 {
-  for (gboolean grew = TRUE; grew;) {
-    grew = FALSE;
+  while (sw_extent_count(self->local) * 2 <= budget) {
+    guint64 *chosen = NULL;
+
     for (guint d = 0; d < self->dims; d++) {
       guint64 side = self->local[d] * 2;
 
-      if (sw_extent_count(self->local) * 2 > budget || side > limits->items[d] ||
-          side > self->size[d] || (divides && self->size[d] % side != 0))
+      if (side > MIN(limits->items[d], self->size[d]) || (divides && self->size[d] % side != 0))
         continue;
-      self->local[d] = side;
-      grew = TRUE;
-      if (d == 0 && side < LEAST_GROUP_ITEMS)
+      if (!chosen || self->local[d] < *chosen)
+        chosen = &self->local[d];
+      if (d == 0 && side <= LEAST_GROUP_ITEMS)
         break;
     }
+    if (!chosen)
+      return;
+    *chosen *= 2;
   }
 }
 

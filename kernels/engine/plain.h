@@ -18,12 +18,20 @@
 #endif
 
 #define SW_PICK(sw_d, sw_a, sw_b, sw_c) ((sw_d) == 0 ? (sw_a) : (sw_d) == 1 ? (sw_b) : (sw_c))
-#define SW_WORD(sw_d) ((uint)get_global_offset(sw_d))
+
+#ifdef POCL_DEVICE_ADDRESS_BITS
+/* For a small grid, PoCL tells its optimiser that the offsets are under 2^16 as well, whatever they
+ * are. Adding a zero that the optimiser cannot foresee keeps it from dropping their higher bits. */
+#define SW_RAW(sw_d) (get_global_offset(sw_d) + get_group_id(2) / get_num_groups(2) * 0x10001)
+#else
+#define SW_RAW(sw_d) get_global_offset(sw_d)
+#endif
+#define SW_WORD(sw_d) ((uint)SW_RAW(sw_d))
 
 #ifdef SW_ONLY_SLICES
 #define SW_IS_SLICE true
 #else
-#define SW_IS_SLICE (get_global_offset(2) >> 30 == 1)
+#define SW_IS_SLICE (SW_RAW(2) >> 30 == 1)
 #endif
 
 /* One dimension of the whole range, and this work-group's place in it. */
@@ -34,6 +42,25 @@ typedef struct {
   size_t sw_group;
   size_t sw_first_id;
 } sw_axis;
+
+#ifdef POCL_DEVICE_ADDRESS_BITS
+/* Works out both sides, once for the group: a branch would stay in the loop over its work-items,
+ * and keep that from being vectorised. */
+SW_INLINE sw_axis sw_choose(bool sw_is_first, sw_axis sw_a, sw_axis sw_b)
+{
+  size_t sw_mask = -(size_t)sw_is_first;
+
+#define SW_BLEND(sw_field) sw_b.sw_field ^= (sw_a.sw_field ^ sw_b.sw_field) & sw_mask
+  SW_BLEND(sw_offset);
+  SW_BLEND(sw_size);
+  SW_BLEND(sw_groups);
+  SW_BLEND(sw_group);
+  SW_BLEND(sw_first_id);
+  return sw_b;
+}
+#else
+#define sw_choose(sw_is_first, sw_a, sw_b) ((sw_is_first) ? (sw_a) : (sw_b))
+#endif
 
 #ifdef SW_DIMS
 
@@ -91,17 +118,19 @@ SW_INLINE uint sw_locate(uint sw_units, uint sw_row_units, uint sw_round)
   return sw_stripe * sw_length + sw_round + (uint)get_group_id(0);
 }
 
-SW_INLINE sw_axis sw_slice_line(void)
+SW_INLINE sw_axis sw_slice_line(uint sw_d)
 {
   ulong sw_bits = (ulong)SW_WORD(1) << 31 | SW_WORD(0);
   uint sw_width = SW_WORD(2) >> 14 & 31;
   uint sw_round = sw_take(&sw_bits, sw_width > 8 ? sw_width - 7 : 1);
   uint sw_groups = sw_take(&sw_bits, sw_width) + 1;
-  sw_axis sw_a;
+  sw_axis sw_a = {0, 1, 1, 0, 0};
 
-  sw_a.sw_offset = (size_t)(sw_bits << 10 | (SW_WORD(2) & 1023));
-  sw_a.sw_groups = sw_groups;
-  sw_a.sw_group = sw_locate(sw_groups, sw_groups, sw_round);
+  if (sw_d == 0) {
+    sw_a.sw_offset = (size_t)(sw_bits << 10 | (SW_WORD(2) & 1023));
+    sw_a.sw_groups = sw_groups;
+    sw_a.sw_group = sw_locate(sw_groups, sw_groups, sw_round);
+  }
   return sw_a;
 }
 
@@ -122,7 +151,7 @@ SW_INLINE sw_axis sw_slice_grid(uint sw_d)
   uint sw_n = sw_locate(sw_groups0 * sw_groups1 * sw_groups2, sw_groups0, sw_round);
   uint sw_row = sw_n / sw_groups0;
   uint sw_plane = sw_row / sw_groups1;
-  sw_axis sw_a;
+  sw_axis sw_a = {0, 1, 1, 0, 0};
 
   sw_bits >>= sw_d * sw_offset_width;
   sw_a.sw_offset = sw_take(&sw_bits, sw_offset_width);
@@ -134,12 +163,8 @@ SW_INLINE sw_axis sw_slice_grid(uint sw_d)
 
 SW_INLINE sw_axis sw_slice_axis(uint sw_d)
 {
-  sw_axis sw_a = {0, 1, 1, 0, 0};
+  sw_axis sw_a = sw_choose(SW_DIMS > 1, sw_slice_grid(sw_d), sw_slice_line(sw_d));
 
-  if (SW_DIMS > 1)
-    sw_a = sw_slice_grid(sw_d);
-  else if (sw_d == 0)
-    sw_a = sw_slice_line();
   sw_a.sw_size = sw_a.sw_groups * get_local_size(sw_d);
   sw_a.sw_first_id = sw_a.sw_offset + sw_a.sw_group * get_local_size(sw_d);
   return sw_a;
@@ -147,9 +172,20 @@ SW_INLINE sw_axis sw_slice_axis(uint sw_d)
 
 #endif
 
+SW_INLINE sw_axis sw_native_axis(uint sw_d)
+{
+  sw_axis sw_a = {get_global_offset(sw_d), get_global_size(sw_d), get_num_groups(sw_d),
+                  get_group_id(sw_d), 0};
+
+  sw_a.sw_first_id = sw_a.sw_offset + sw_a.sw_group * get_local_size(sw_d);
+  return sw_a;
+}
+
 /* A dimension past the third gets the driver's own answer. */
-#define SW_ANSWER(sw_d, sw_field, sw_native)                                                       \
-  (SW_IS_SLICE && (sw_d) < 3 ? sw_slice_axis(sw_d).sw_field : (sw_native))
+SW_INLINE sw_axis sw_get_axis(uint sw_d)
+{
+  return sw_choose(SW_IS_SLICE && sw_d < 3, sw_slice_axis(sw_d), sw_native_axis(sw_d));
+}
 
 SW_INLINE uint sw_get_work_dim(void)
 {
@@ -158,30 +194,28 @@ SW_INLINE uint sw_get_work_dim(void)
 
 SW_INLINE size_t sw_get_global_offset(uint sw_d)
 {
-  return SW_ANSWER(sw_d, sw_offset, get_global_offset(sw_d));
+  return sw_get_axis(sw_d).sw_offset;
 }
 
 SW_INLINE size_t sw_get_global_size(uint sw_d)
 {
-  return SW_ANSWER(sw_d, sw_size, get_global_size(sw_d));
+  return sw_get_axis(sw_d).sw_size;
 }
 
 SW_INLINE size_t sw_get_num_groups(uint sw_d)
 {
-  return SW_ANSWER(sw_d, sw_groups, get_num_groups(sw_d));
+  return sw_get_axis(sw_d).sw_groups;
 }
 
 SW_INLINE size_t sw_get_group_id(uint sw_d)
 {
-  return SW_ANSWER(sw_d, sw_group, get_group_id(sw_d));
+  return sw_get_axis(sw_d).sw_group;
 }
 
 /* The local id is added last, so that a CPU's compiler sees consecutive ids and can vectorise. */
 SW_INLINE size_t sw_get_global_id(uint sw_d)
 {
-  return SW_ANSWER(sw_d, sw_first_id,
-                   get_global_offset(sw_d) + get_group_id(sw_d) * get_local_size(sw_d)) +
-         get_local_id(sw_d);
+  return sw_get_axis(sw_d).sw_first_id + get_local_id(sw_d);
 }
 
 #if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 200

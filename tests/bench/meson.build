@@ -1,0 +1,1 @@
+executable('bench-plain', 'bench-plain.c', dependencies: support_dep)

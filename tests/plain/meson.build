@@ -1,1 +1,1 @@
-tests = []
+tests += ['range', 'differential']

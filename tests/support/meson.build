@@ -1,4 +1,5 @@
 support_lib = static_library('support',
+  'sw-test-plain.c',
   'sw-test.c',
   'sw-test-watchdog.c',
   c_args: '-DSW_WATCHDOG_LAYER="@0@"'.format(watchdog_layer.full_path()),
