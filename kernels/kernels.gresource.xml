@@ -10,6 +10,7 @@
     <file>jobs/mandelbrot.job</file>
     <file>jobs/orbits.cl</file>
     <file>jobs/orbits.job</file>
+    <file>engine/probe.h</file>
     <file>jobs/primes.cl</file>
     <file>jobs/primes.job</file>
   </gresource>

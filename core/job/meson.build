@@ -1,1 +1,17 @@
-core_sources += files()
+core_sources += files(
+  'sw-formula.c',
+  'sw-job-read.c',
+  'sw-job-save.c',
+  'sw-job.c',
+  'sw-plan-buffers.c',
+  'sw-plan-file.c',
+  'sw-plan-limits.c',
+  'sw-plan-names.c',
+  'sw-plan-rounds.c',
+  'sw-plan-stages.c',
+  'sw-plan-tables.c',
+  'sw-plan-values.c',
+  'sw-plan.c',
+  'sw-planner.c',
+  'sw-suggest.c',
+)

@@ -36,8 +36,25 @@ const char *sw_job_get_value(const SwJob *self, const char *name);
 void sw_job_set_value(SwJob *self, const char *name, const char *value);
 GStrv sw_job_list_values(const SwJob *self);
 
+/* A line on what an argument means, or NULL. */
+const char *sw_job_get_help(const SwJob *self, const char *name);
+
+/* Whether a buffer may be left without a value. */
+gboolean sw_job_is_optional(const SwJob *self, const char *name);
+
+/* The kernel of each stage; empty for a job without stages. */
+GStrv sw_job_list_stage_kernels(const SwJob *self);
+
+/* A definition is NAME or NAME=VALUE, and replaces an earlier one of that name. */
 void sw_job_add_define(SwJob *self, const char *definition);
+void sw_job_remove_define(SwJob *self, const char *name);
+GStrv sw_job_list_defines(const SwJob *self);
+
 void sw_job_add_include_dir(SwJob *self, const char *folder);
+GStrv sw_job_list_include_dirs(const SwJob *self);
+
+/* If so, "source" is `builtin:NAME.cl`; else it is an absolute path. */
+gboolean sw_job_has_builtin_source(const SwJob *self);
 
 /* The main source file's text, and an editor's replacement for it (NULL: back to the file). */
 char *sw_job_read_text(const SwJob *self, GError **error);

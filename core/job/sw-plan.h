@@ -52,7 +52,7 @@ typedef struct {
   SwManifest *manifest;
   SwForm form;
   SwSource *source;
-  GPtrArray *stages;      /* SwStage; exactly one for an item or step job */
+  GPtrArray *stages;      /* SwStage, in the order they run; exactly one for an item or step job */
   GPtrArray *buffers;     /* SwBuffer */
   guint64 repeat;         /* rounds, or the most rounds if there is a flag; at least 1 */
   int flag;               /* the buffer that ends the rounds, or -1; zeroed before each round */
@@ -60,7 +60,9 @@ typedef struct {
   GArray *swaps;          /* guint pairs: buffers that change places after each round */
   int record_table;       /* into the manifest's tables, or -1 */
   int result_table;       /* likewise */
+  guint record_bytes;     /* of struct sw_record, with the whole array of a list */
   guint state_bytes;
+  char *reader;         /* its name, or NULL */
   GHashTable *settings; /* the job file's [step] group: key -> text */
 } SwPlan;
 
@@ -70,6 +72,9 @@ SwPlan *sw_plan_new(const SwJob *job, const SwCompute *compute, GError **error);
 
 /* The kernels of a job whose values may still be missing, for a form to fill in. */
 SwSignature *sw_plan_inspect(const SwJob *job, const SwCompute *compute, GError **error);
+
+/* Whether the buffers and local sizes fit a device. sw_plan_new() has checked its own. */
+gboolean sw_plan_check_device(const SwPlan *self, const SwDevice *device, GError **error);
 
 void sw_plan_free(SwPlan *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwPlan, sw_plan_free)

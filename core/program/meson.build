@@ -2,7 +2,12 @@ core_sources += files(
   'sw-cache.c',
   'sw-diagnostics.c',
   'sw-includes.c',
+  'sw-inspect.c',
   'sw-lexer.c',
+  'sw-probe.c',
   'sw-program.c',
+  'sw-row.c',
+  'sw-signature.c',
   'sw-source.c',
+  'sw-structs.c',
 )

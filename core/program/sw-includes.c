@@ -53,17 +53,6 @@ void sw_append_line_mark(GString *out, guint line, const char *path)
   g_string_append(out, "\"\n");
 }
 
-static char *tidy(const char *text)
-{
-  const char *start = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
-  GString *tidied = g_string_sized_new(strlen(start));
-
-  for (const char *at = start; *at; at++)
-    if (at[0] != '\r' || at[1] != '\n')
-      g_string_append_c(tidied, *at == '\r' ? '\n' : *at);
-  return g_string_free(tidied, FALSE);
-}
-
 static gboolean opens_condition(SwToken word)
 {
   return sw_token_is(word, "if") || sw_token_is(word, "ifdef") || sw_token_is(word, "ifndef");
@@ -143,7 +132,7 @@ static File *open_file(Expansion *self, const char *path, const char *text, GErr
   if (!text && !read)
     return NULL;
   file = g_new0(File, 1);
-  file->text = tidy(text ? text : read);
+  file->text = sw_source_tidy(text ? text : read);
   find_guard(file, g_hash_table_size(self->files));
   g_hash_table_insert(self->files, g_steal_pointer(&key), file);
   return file;

@@ -154,3 +154,14 @@ cl_program sw_program_build(const SwCompute *compute, const SwSource *source,
     store_binary(compute, program, key);
   return program;
 }
+
+cl_kernel sw_program_create_kernel(cl_program program, const char *name, GError **error)
+{
+  g_autofree char *renamed = g_strconcat(SW_RENAMED, name, NULL);
+  cl_int status = CL_SUCCESS;
+  cl_kernel kernel = clCreateKernel(program, name, &status);
+
+  if (status == CL_INVALID_KERNEL_NAME)
+    kernel = clCreateKernel(program, renamed, &status);
+  return sw_cl_check(status, "clCreateKernel", error) ? kernel : NULL;
+}

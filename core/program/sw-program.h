@@ -16,5 +16,11 @@ typedef struct {
 cl_program sw_program_build(const SwCompute *compute, const SwSource *source,
                             const SwBuildParams *params, GError **error);
 
+/* PoCL's headers put this before any name that a built-in function also has, such as `step`. */
+#define SW_RENAMED "_cl_"
+
+/* clCreateKernel() for a kernel's name as the source spells it. The caller releases the kernel. */
+cl_kernel sw_program_create_kernel(cl_program program, const char *name, GError **error);
+
 /* What the cache files a source under. `purpose` keeps different kinds of entry apart. */
 char *sw_program_make_key(const SwCompute *compute, const SwSource *source, const char *purpose);

@@ -39,6 +39,17 @@ char *sw_source_read_file(const char *path, GError **error)
   return NULL;
 }
 
+char *sw_source_tidy(const char *text)
+{
+  const char *start = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
+  GString *tidied = g_string_sized_new(strlen(start));
+
+  for (const char *at = start; *at; at++)
+    if (at[0] != '\r' || at[1] != '\n')
+      g_string_append_c(tidied, *at == '\r' ? '\n' : *at);
+  return g_string_free(tidied, FALSE);
+}
+
 /* Whether a #define line is one whole directive, which leaves the next line alone. */
 static gboolean stays_on_its_line(const char *line)
 {

@@ -28,3 +28,6 @@ gboolean sw_source_mentions(const SwSource *self, const char *pattern);
 
 /* The bytes of a source or job file. Refuses one that is over the limit, or is not text. */
 char *sw_source_read_file(const char *path, GError **error);
+
+/* A copy without a byte-order mark, and with every kind of line end as a newline. */
+char *sw_source_tidy(const char *text);
