@@ -15,7 +15,8 @@ add_project_arguments(
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   cc.get_supported_arguments(
-    '-Wno-unused-parameter', '-Wshadow', '-Wformat=2', '-Wmissing-prototypes',
+    '-Wno-unused-parameter', '-Wno-missing-field-initializers',
+    '-Wshadow', '-Wformat=2', '-Wmissing-prototypes',
     '-Wstrict-prototypes', '-Wpointer-arith', '-Wundef', '-Wvla', '-Wwrite-strings',
   ),
   language: 'c',

@@ -38,18 +38,23 @@ gboolean sw_sizer_is_growing(const SwSizer *self, double target_ms)
   return self->reach == 0 || units_by_growth(self, target_ms) < units_by_time(self, target_ms);
 }
 
+static gboolean differ(double a, double b, double factor)
+{
+  return MAX(a, b) > factor * MIN(a, b);
+}
+
 static void record_latency(SwSizer *self, guint64 units, double time_ms, double target_ms)
 {
-  gboolean shrank = units + units / 2 < self->slow_units;
-
   /* It fades, so that it has to be seen again to last. */
-  self->latency_ms *= time_ms < self->latency_ms / 2 ? 0.8 : 0.97;
-  if (units <= MAX(self->wave, 1) || (shrank && time_ms > MAX(target_ms, 0.75 * self->slow_ms)))
+  self->latency_ms *= time_ms < self->latency_ms / 2 ? 0.8 : 0.99;
+  if (units <= MAX(self->wave, 1))
     self->latency_ms = MAX(self->latency_ms, time_ms);
 
   if (time_ms <= target_ms) {
     self->slow_units = 0;
-  } else if (shrank || units > self->slow_units) {
+  } else if (differ((double)units, (double)self->slow_units, 1.5)) {
+    if (self->slow_units > 0 && !differ(time_ms, self->slow_ms, 1.2))
+      self->latency_ms = MAX(self->latency_ms, MIN(time_ms, self->slow_ms));
     self->slow_units = units;
     self->slow_ms = time_ms;
   }
@@ -64,7 +69,7 @@ void sw_sizer_record(SwSizer *self, guint64 units, double time_ms, double target
   /* A leftover's time is mostly the cost of launching, and says little about its units. */
   gboolean is_leftover = units < self->reach / 2 &&
                          (double)units < units_by_time(self, target_ms) / 2 && time_ms <= target_ms;
-  gboolean outgrows = units > self->reach + self->reach / 2;
+  gboolean outgrows = units > self->reach + self->reach / 8;
 
   record_latency(self, units, time_ms, target_ms);
   if (!is_leftover)

@@ -7,9 +7,9 @@
 typedef struct {
   guint64 wave;       /* so many units run side by side, so fewer are no quicker; 0 is 1 */
   double unit_ms;     /* cost of a unit: follows a rise at once, and a fall slowly */
-  double latency_ms;  /* a time that shrinking has been seen not to get under */
+  double latency_ms;  /* a time that slices of quite different sizes all took */
   guint64 reach;      /* the size that recent slices vouch for */
-  guint64 slow_units; /* the last slice that was over its target */
+  guint64 slow_units; /* a recent slice that was over its target, to compare others with */
   double slow_ms;
 } SwSizer;
 
