@@ -3,6 +3,8 @@
   <gresource prefix="/org/slicewatch/kernels">
     <file>engine/item-tile.cl</file>
     <file>engine/item.h</file>
+    <file>engine/step-calls.cl</file>
+    <file>engine/step-round.cl</file>
     <file>engine/step.h</file>
     <file>engine/plain.h</file>
     <file>engine/sentinel.cl</file>

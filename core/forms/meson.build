@@ -8,3 +8,4 @@ core_sources += files(
   'sw-plain-stage.c',
 )
 core_sources += files('sw-item-form.c')
+core_sources += files('sw-step-backlog.c', 'sw-step-form.c', 'sw-step-settings.c', 'sw-step-sink.c')

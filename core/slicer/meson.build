@@ -14,3 +14,4 @@ core_sources += files(
   'sw-sizer.c',
   'sw-timing.c',
 )
+core_sources += files('sw-step-build.c', 'sw-step-kernel.c', 'sw-step-state.c', 'sw-step-throttle.c')
