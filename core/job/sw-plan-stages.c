@@ -122,7 +122,7 @@ static gboolean take_size_from_input(SwPlanner *self, GError **error)
       !(sw_size_parse(self->size_text, "", 0, &size, NULL) && size == draft->rows))
     return sw_fail(error, SW_ERROR_INPUT,
                    _("The size is the number of rows in “%s”, so give only one of the two."), name);
-  self->range = (SwRange){.dims = 1, .size = {draft->rows, 1, 1}};
+  self->range = (SwExtent){.dims = 1, .size = {draft->rows, 1, 1}};
   return TRUE;
 }
 
@@ -138,7 +138,7 @@ gboolean sw_planner_settle_size(SwPlanner *self, GError **error)
   if (self->plan->form != SW_FORM_STEP)
     return sw_fail(error, SW_ERROR_INPUT,
                    _("The size is missing: give the number of items to run."));
-  self->range = (SwRange){.dims = 1, .size = {1, 1, 1}};
+  self->range = (SwExtent){.dims = 1, .size = {1, 1, 1}};
   return TRUE;
 }
 
@@ -152,7 +152,7 @@ static char *format_extent(const guint64 extent[3], guint dims)
 }
 
 static gboolean settle_local(SwPlanner *self, const SwKernelInfo *kernel, const char *text,
-                             SwRange *range, GError **error)
+                             SwExtent *range, GError **error)
 {
   const guint64 *required = kernel->required_local;
   guint dims = range->dims;
@@ -186,7 +186,7 @@ gboolean sw_planner_settle_range(SwPlanner *self, const SwStageDraft *draft, GEr
   const char *size = draft->group ? sw_job_lookup(self->job, draft->group, "size") : NULL;
   const char *local = draft->group ? sw_job_lookup(self->job, draft->group, "local") : NULL;
   SwStage *stage = draft->stage;
-  SwRange range = {0};
+  SwExtent range = {0};
 
   if (stage->dims > 0)
     return TRUE;

@@ -20,7 +20,7 @@ static gboolean settle_shape(SwPlanner *self, const SwBufferDraft *draft, guint6
   g_autofree char *what = g_strdup_printf(_("The shape of “%s”"), buffer->name);
   const char *text = sw_job_lookup(self->job, group, "shape");
   const SwStage *stage = draft->first_stage->stage;
-  SwRange range = self->range;
+  SwExtent range = self->range;
 
   if (range.dims == 0 || range.size[0] * range.size[1] != buffer->count) {
     range.dims = stage->dims;

@@ -12,7 +12,7 @@ typedef struct {
   guint dims; /* 0 until worked out */
   guint64 size[3];
   guint64 local[3];
-} SwRange;
+} SwExtent;
 
 typedef struct {
   SwStage *stage;
@@ -39,7 +39,7 @@ typedef struct {
   const SwReader *reader;
   SwReading reading; /* holds the job's values, whether or not it has a reader */
   char *size_text;
-  SwRange range;   /* the job's; only its size */
+  SwExtent range;  /* the job's; only its size */
   GArray *stages;  /* SwStageDraft */
   GArray *buffers; /* SwBufferDraft, numbered as the plan's */
   guint depth;     /* of names being looked up */

@@ -81,9 +81,51 @@ static SwParam *read_param(cl_kernel kernel, cl_uint index)
   return param;
 }
 
-static gboolean read_kernel(SwKernelInfo *info, cl_kernel kernel, cl_device_id device,
+static gboolean is_marked(const Inspection *self, const char *mark, const char *name)
+{
+  if (!strstr(self->prelude, mark))
+    return FALSE;
+
+  g_autofree char *escaped = g_regex_escape_string(name, -1);
+  g_autofree char *pattern = g_strdup_printf("^%s\\s+void\\s+%s\\s*\\(", mark, escaped);
+
+  return g_regex_match_simple(pattern, self->source->text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+static gboolean read_form(const Inspection *self, SwKernelInfo *info, cl_kernel kernel,
+                          GError **error)
+{
+  g_autofree char *first = get_info(kernel, 0, CL_KERNEL_ARG_TYPE_NAME);
+  g_autofree char *second = get_info(kernel, 1, CL_KERNEL_ARG_TYPE_NAME);
+  g_autofree char *index_type = tidy_type_name(second);
+  gboolean is_pointer = strchr(second, '*') != NULL;
+  SwType index = sw_type_make(SW_SCALAR_ULONG, 1);
+
+  /* A narrower index would wrap round, unnoticed, in a large job. */
+  sw_type_parse(index_type, &index);
+  gboolean is_index = *second && !is_pointer && index.width == 1 &&
+                      (index.scalar == SW_SCALAR_ULONG || index.scalar == SW_SCALAR_LONG);
+
+  info->form = strstr(first, "sw_item_context")   ? SW_FORM_ITEM
+               : strstr(first, "sw_step_context") ? SW_FORM_STEP
+                                                  : SW_FORM_PLAIN;
+  if (info->form == SW_FORM_ITEM
+          ? !is_index
+          : info->form == SW_FORM_PLAIN && is_marked(self, "SW_ITEM", info->name))
+    return sw_fail(error, SW_ERROR_INPUT, _("“%s” must start with (sw_item item, ulong index)."),
+                   info->name);
+  if (info->form == SW_FORM_STEP
+          ? !is_pointer
+          : info->form == SW_FORM_PLAIN && is_marked(self, "SW_STEP", info->name))
+    return sw_fail(error, SW_ERROR_INPUT,
+                   _("“%s” must start with (sw_step step, __global sw_state *state)."), info->name);
+  return TRUE;
+}
+
+static gboolean read_kernel(const Inspection *self, SwKernelInfo *info, cl_kernel kernel,
                             GError **error)
 {
+  cl_device_id device = self->compute->device->handle;
   gsize required[3] = {0}, name_bytes = 0;
   cl_uint n_params = 0;
 
@@ -97,19 +139,8 @@ static gboolean read_kernel(SwKernelInfo *info, cl_kernel kernel, cl_device_id d
   for (guint i = 0; i < 3; i++)
     info->required_local[i] = required[i];
 
-  g_autofree char *first = get_info(kernel, 0, CL_KERNEL_ARG_TYPE_NAME);
-  info->form = strstr(first, "sw_item_context")   ? SW_FORM_ITEM
-               : strstr(first, "sw_step_context") ? SW_FORM_STEP
-                                                  : SW_FORM_PLAIN;
-
-  g_autofree char *second = get_info(kernel, 1, CL_KERNEL_ARG_TYPE_NAME);
-  if (info->form == SW_FORM_ITEM && (!*second || strchr(second, '*')))
-    return sw_fail(error, SW_ERROR_INPUT, _("“%s” must start with (sw_item item, ulong index)."),
-                   info->name);
-  if (info->form == SW_FORM_STEP && !strchr(second, '*'))
-    return sw_fail(error, SW_ERROR_INPUT,
-                   _("“%s” must start with (sw_step step, __global sw_state *state)."), info->name);
-
+  if (!read_form(self, info, kernel, error))
+    return FALSE;
   for (cl_uint i = info->form == SW_FORM_PLAIN ? 0 : LEADING_PARAMS; i < n_params; i++)
     g_ptr_array_add(info->params, read_param(kernel, i));
   return TRUE;
@@ -131,8 +162,8 @@ static gboolean read_kernels(const Inspection *self, cl_program program, GError 
 
     g_autofree char *own_name = unrename(*name);
     g_auto(cl_kernel) kernel = sw_program_create_kernel(program, *name, error);
-    if (!kernel || !read_kernel(sw_signature_add_kernel(self->signature, own_name), kernel,
-                                self->compute->device->handle, error))
+    if (!kernel ||
+        !read_kernel(self, sw_signature_add_kernel(self->signature, own_name), kernel, error))
       return FALSE;
   }
   return TRUE;
