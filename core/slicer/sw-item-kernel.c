@@ -5,6 +5,7 @@
 #include "slicer/sw-pinned.h"
 
 #define BUFFER_BYTES (32u << 20)
+#define SMALL_ITEMS 4096
 #define STAGE_BYTES 12288
 #define MOST_TILES (1u << 20)
 
@@ -21,6 +22,7 @@ typedef struct {
   cl_mem headers;
   cl_mem directory;
   cl_mem streams[SW_N_STREAMS];
+  guint64 room_items;
   cl_uint half;
   SwLattice lattice;
   guint32 tiles_per_row;
@@ -144,6 +146,7 @@ static gboolean allocate(const SwItemKernel *self, cl_mem *memory, gsize size_by
 {
   cl_int status;
 
+  g_clear_pointer(memory, clReleaseMemObject);
   *memory = clCreateBuffer(self->compute->context, contents ? CL_MEM_COPY_HOST_PTR : 0,
                            MAX(size_bytes, 16), contents, &status);
   return sw_cl_check(status, "clCreateBuffer", error);
@@ -153,7 +156,6 @@ gboolean sw_item_kernel_set_list(SwItemKernel *self, const guint64 *indices, gsi
                                  GError **error)
 {
   if (n > self->list_length) {
-    g_clear_pointer(&self->list, clReleaseMemObject);
     self->list_length = 2 * n;
     if (!allocate(self, &self->list, self->list_length * sizeof *indices, NULL, error))
       return FALSE;
@@ -188,19 +190,26 @@ guint64 sw_item_kernel_fit(const SwItemKernel *self, guint64 items, double densi
   return items;
 }
 
-static gboolean prepare_slot(const SwItemKernel *self, Slot *slot, GError **error)
+/* A slot starts with little room, which is all that a small job ever needs. */
+static gboolean prepare_slot(const SwItemKernel *self, Slot *slot, guint64 items, GError **error)
 {
+  guint64 room_items = items <= SMALL_ITEMS ? SMALL_ITEMS : MAX(self->most_items, items);
   Header zeros[2] = {0};
 
-  if (slot->headers)
+  if (!slot->headers &&
+      (!allocate(self, &slot->headers, sizeof zeros, zeros, error) ||
+       !allocate(self, &slot->streams[SW_STREAM_RECORDS],
+                 self->capacity * self->element_bytes[SW_STREAM_RECORDS], NULL, error)))
+    return FALSE;
+  if (items <= slot->room_items)
     return TRUE;
-  for (guint stream = 0; stream < SW_N_STREAMS; stream++) {
-    gsize length = stream == SW_STREAM_RECORDS ? self->capacity : self->most_items;
-    if (!allocate(self, &slot->streams[stream], length * self->element_bytes[stream], NULL, error))
+
+  slot->room_items = room_items;
+  for (guint stream = SW_STREAM_RESULTS; stream < SW_N_STREAMS; stream++)
+    if (!allocate(self, &slot->streams[stream], room_items * self->element_bytes[stream], NULL, error))
       return FALSE;
-  }
-  return allocate(self, &slot->directory, MOST_TILES * sizeof(Entry), NULL, error) &&
-         allocate(self, &slot->headers, sizeof zeros, zeros, error);
+  return allocate(self, &slot->directory,
+                  MIN(room_items, MOST_TILES) * sizeof(Entry), NULL, error);
 }
 
 static Header *get_header(const SwItemKernel *self, const SwLaunch *launch)
@@ -217,7 +226,7 @@ gboolean sw_item_kernel_enqueue(SwItemKernel *self, SwLaunch *launch, const SwLa
   cl_uint each = MAX(choose_each(self, items, density),
                      (guint)sw_divide_up(items, (guint64)self->local_size * (MOST_TILES / 2)));
 
-  if (!prepare_slot(self, slot, error))
+  if (!prepare_slot(self, slot, items, error))
     return FALSE;
   slot->half = !slot->half;
   slot->lattice = *lattice;

@@ -139,12 +139,13 @@ static gboolean is_full(const SwItemPass *pass, gsize size_bytes)
 static gboolean advance_only_pass(SwItemSlicer *self, SwItemPass *pass, GError **error)
 {
   do {
-    gboolean launches = sw_item_pass_is_mid_item(pass) || !is_halting(self);
+    gboolean was_mid_item = sw_item_pass_is_mid_item(pass);
+    gboolean launches = was_mid_item || !is_halting(self);
 
     if ((launches && !sw_item_pass_launch(pass, G_MAXUINT64, error)) ||
         !sw_item_pass_collect(pass, error))
       return FALSE;
-    if (is_full(pass, BATCH_BYTES))
+    if (is_full(pass, BATCH_BYTES) || (was_mid_item && !sw_item_pass_is_mid_item(pass)))
       deliver(self, pass);
   } while (sw_item_pass_is_mid_item(pass));
   return TRUE;

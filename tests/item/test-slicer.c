@@ -30,7 +30,8 @@ typedef struct {
   gboolean is_halting;
   guint overflows;
   GArray *seen;        /* items whose output has come, and was right */
-  guint32 giant_turns; /* of an item that is coming in parts */
+  guint64 in_parts;
+  guint32 giant_turns; /* its records so far */
 } Rig;
 
 static SwCompute *compute;
@@ -60,15 +61,20 @@ static void check_stripe(Rig *rig, const SwItemBatch *batch, guint stripe)
   g_assert_cmpuint(results->len, ==,
                    batch->is_unfinished ? 0 : (items.end - items.first) * sizeof(Result));
   for (guint64 index = items.first; index < items.end; index++) {
-    guint32 count = count_of(&rig->pattern, index), turn = rig->giant_turns;
+    guint32 count = count_of(&rig->pattern, index);
+    guint32 turn = index == rig->in_parts ? rig->giant_turns : 0;
 
     for (; turn < count && next < n_records; turn++, next++) {
       const Record *record = (const Record *)records->data + next;
       g_assert_true(record->index == index && record->turn == turn);
     }
-    rig->giant_turns = batch->is_unfinished ? turn : 0;
-    if (batch->is_unfinished)
+    if (batch->is_unfinished) {
+      rig->in_parts = index;
+      rig->giant_turns = turn;
       return;
+    }
+    if (index == rig->in_parts)
+      rig->giant_turns = 0;
 
     Result result = ((const Result *)results->data)[index - items.first];
     g_assert_true(turn == count && result.early == hash_of(index));
