@@ -10,6 +10,5 @@ cli = executable('slicewatch-cli',
   'cli/sw-terminal-linux.c',
   'cli/sw-watch.c',
   dependencies: core_dep,
-  build_by_default: false,
-  install: false,
+  install: true,
 )

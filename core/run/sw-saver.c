@@ -3,7 +3,6 @@
 #include <glib/gstdio.h>
 
 #include "store/sw-data.h"
-#include "store/sw-layout.h"
 
 #define GRACE_US G_USEC_PER_SEC /* for a window that is about to open the file */
 
@@ -149,23 +148,25 @@ void sw_saver_retire(SwSaver *self, guint32 number)
 static void cut(const char *path, guint64 length_bytes)
 {
   g_autoptr(GFile) file = g_file_new_for_path(path);
-  g_autoptr(GFileIOStream) stream = g_file_open_readwrite(file, NULL, NULL);
+  GStatBuf info;
 
-  if (stream && g_seekable_seek(G_SEEKABLE(stream), 0, G_SEEK_END, NULL, NULL) &&
-      (guint64)g_seekable_tell(G_SEEKABLE(stream)) > length_bytes)
+  /* A merged run may share the file, and count more of it. */
+  if (g_stat(path, &info) != 0 || info.st_nlink > 1 || (guint64)info.st_size <= length_bytes)
+    return;
+
+  g_autoptr(GFileIOStream) stream = g_file_open_readwrite(file, NULL, NULL);
+  if (stream)
     g_seekable_truncate(G_SEEKABLE(stream), (goffset)length_bytes, NULL, NULL);
 }
 
 void sw_saver_tidy(SwSaver *self, const SwCheckpoint *checkpoint)
 {
-  g_autofree char *folder = g_build_filename(self->folder, SW_NAME_DATA, NULL);
-  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-  const char *name;
+  g_autoptr(GArray) numbers = sw_data_list(self->folder);
 
   /* Their numbers may be given to new files from here on. */
   g_array_set_size(self->retired, 0);
-  while (listing && (name = g_dir_read_name(listing))) {
-    guint32 number = (guint32)g_ascii_strtoull(name, NULL, 10);
+  for (guint i = 0; i < numbers->len; i++) {
+    guint32 number = g_array_index(numbers, guint32, i);
     guint64 length_bytes = MAX(get_length(checkpoint, number), get_saved_length(self, number));
     g_autofree char *path = sw_data_path(self->folder, number);
 

@@ -77,6 +77,10 @@ gboolean sw_supervisor_load(SwSupervisor *self, GError **error)
   self->ledger = sw_ledger_new(self->manifest, self->checkpoint);
   self->checkpoint->outcome = SW_OUTCOME_STOPPED;
   g_clear_pointer(&self->checkpoint->message, g_free);
+  if (self->checkpoint->damage)
+    self->notice =
+        g_strdup_printf(_("%s Going on from before the damage."), self->checkpoint->damage);
+  g_clear_pointer(&self->checkpoint->damage, g_free);
   self->origin_us -= (gint64)(self->checkpoint->wall_s * 1e6);
   self->saved_generation = ++self->generation;
   return TRUE;

@@ -206,10 +206,10 @@ static gboolean prepare_slot(const SwItemKernel *self, Slot *slot, guint64 items
 
   slot->room_items = room_items;
   for (guint stream = SW_STREAM_RESULTS; stream < SW_N_STREAMS; stream++)
-    if (!allocate(self, &slot->streams[stream], room_items * self->element_bytes[stream], NULL, error))
+    if (!allocate(self, &slot->streams[stream], room_items * self->element_bytes[stream], NULL,
+                  error))
       return FALSE;
-  return allocate(self, &slot->directory,
-                  MIN(room_items, MOST_TILES) * sizeof(Entry), NULL, error);
+  return allocate(self, &slot->directory, MIN(room_items, MOST_TILES) * sizeof(Entry), NULL, error);
 }
 
 static Header *get_header(const SwItemKernel *self, const SwLaunch *launch)

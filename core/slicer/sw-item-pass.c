@@ -51,7 +51,7 @@ void sw_item_pass_free(SwItemPass *self)
 {
   /* After an error a read may still be on its way into the kernel's memory, and waiting for it
    * could be for ever. */
-  if (self->pipeline && !sw_pipeline_is_empty(self->pipeline))
+  if (self->pipeline && !sw_pipeline_settle(self->pipeline))
     self->kernel = NULL;
   g_clear_pointer(&self->pipeline, sw_pipeline_free);
   g_clear_pointer(&self->kernel, sw_item_kernel_free);

@@ -59,8 +59,19 @@ static void release_events(SwLaunch *launch)
   g_clear_pointer(&launch->done, clReleaseEvent);
 }
 
+gboolean sw_pipeline_settle(SwPipeline *self)
+{
+  if (!self->params.finishes)
+    return sw_pipeline_is_empty(self);
+  for (gsize i = 0; i < G_N_ELEMENTS(self->queues); i++)
+    if (self->queues[i])
+      clFinish(self->queues[i]);
+  return TRUE;
+}
+
 void sw_pipeline_free(SwPipeline *self)
 {
+  sw_pipeline_settle(self);
   for (guint i = 0; i < SW_PIPELINE_SLOTS; i++)
     release_events(&self->flights[i].launch);
   for (gsize i = 0; i < G_N_ELEMENTS(self->queues); i++)

@@ -42,6 +42,7 @@ typedef struct {
   const SwPace *pace;     /* borrowed, and read again for each launch */
   gboolean overlap;       /* launches are independent: a second queue may fill each one's tail */
   guint depth;            /* the most launches in flight; 0 is SW_PIPELINE_SLOTS */
+  gboolean finishes;      /* sw_pipeline_free() waits for launches in flight, however long */
   cl_command_queue queue; /* launch on this in-order queue rather than on a new one; may be NULL */
   /* Called about every 20 ms while a launch is late. Returning FALSE, with an error, abandons the
    * wait. May be NULL. */
@@ -53,7 +54,10 @@ typedef struct {
 SwPipeline *sw_pipeline_new(const SwCompute *compute, const SwPipelineParams *params,
                             GError **error);
 
-/* Does not wait for launches in flight. */
+/* Waits for whatever is enqueued if the pipeline `finishes`. TRUE if nothing is then in flight. */
+gboolean sw_pipeline_settle(SwPipeline *self);
+
+/* Settles it first. */
 void sw_pipeline_free(SwPipeline *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwPipeline, sw_pipeline_free)
 

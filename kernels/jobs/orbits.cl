@@ -94,9 +94,19 @@ sw_record descend(ulong row, State s, uint steps, float step_s)
     /* Sutton and Graves's heating of a nose of 1 m radius. */
     heat += 0.17415f * sqrt(density) * speed * speed * speed * part * step_s;
   }
-  return (sw_record){row,   taken * step_s, s.r.x,    s.r.y,       s.r.z,
-                     s.v.x, s.v.y,          s.v.z,    altitude,    length(s.v),
-                     pressure * (1000 / BALLISTIC / 9.80665f), pressure, heat};
+  return (sw_record){row,
+                     taken * step_s,
+                     s.r.x,
+                     s.r.y,
+                     s.r.z,
+                     s.v.x,
+                     s.v.y,
+                     s.v.z,
+                     altitude,
+                     length(s.v),
+                     pressure * (1000 / BALLISTIC / 9.80665f),
+                     pressure,
+                     heat};
 }
 
 SW_ITEM void orbits(sw_item item, ulong row, __global const float *states, ulong given_rows,

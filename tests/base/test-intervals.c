@@ -8,7 +8,8 @@ static SwInterval draw(void)
 {
   guint64 first = g_test_rand_int_range(0, SPAN);
 
-  return (SwInterval){first, g_test_rand_int_range((gint32)first, (gint32)MIN(first + 12, SPAN) + 1)};
+  return (SwInterval){first,
+                      g_test_rand_int_range((gint32)first, (gint32)MIN(first + 12, SPAN) + 1)};
 }
 
 static void test_matches_flags(void)

@@ -8,9 +8,17 @@ static void test_accepted(void)
     const char *text;
     guint64 size;
   } cases[] = {
-      {"1", 1},           {" 1000000 ", 1000000}, {"1e6", 1000000},      {"1E+6", 1000000},
-      {"1M", 1000000},    {"2.5k", 2500},         {"1.05G", 1050000000}, {"2^32", 4294967296},
-      {"10^3", 1000},     {"2^60", SW_SIZE_MAX},  {"3T", 3000000000000},
+      {"1", 1},
+      {" 1000000 ", 1000000},
+      {"1e6", 1000000},
+      {"1E+6", 1000000},
+      {"1M", 1000000},
+      {"2.5k", 2500},
+      {"1.05G", 1050000000},
+      {"2^32", 4294967296},
+      {"10^3", 1000},
+      {"2^60", SW_SIZE_MAX},
+      {"3T", 3000000000000},
       {"9007199254740993", 9007199254740993},
   };
 
@@ -24,12 +32,14 @@ static void test_accepted(void)
 static void test_refused(void)
 {
   static const char *const cases[][2] = {
-      {"0", "at least 1"},       {"-5", "at least 1"},      {"2^61", "at most"},
-      {"1e400", "at most"},      {"2^99999999999", "at most"},
-      {"99999999999999999999999", "at most"},
-      {"", "whole number"},      {"1.5", "whole number"},   {"1.000", "whole number"},
-      {"1,000", "whole number"}, {"1e", "whole number"},    {"1e-3", "whole number"},
-      {"2^", "whole number"},    {"1MB", "whole number"},   {"\xff", "whole number"},
+      {"0", "at least 1"},          {"-5", "at least 1"},
+      {"2^61", "at most"},          {"1e400", "at most"},
+      {"2^99999999999", "at most"}, {"99999999999999999999999", "at most"},
+      {"", "whole number"},         {"1.5", "whole number"},
+      {"1.000", "whole number"},    {"1,000", "whole number"},
+      {"1e", "whole number"},       {"1e-3", "whole number"},
+      {"2^", "whole number"},       {"1MB", "whole number"},
+      {"\xff", "whole number"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -50,10 +50,12 @@ static void test_each_unit_once(void)
   }
 }
 
-/* No round may lie mostly in one narrow vertical band, or it would meet that band's cost at once. */
+/* No round may lie mostly in one narrow vertical band, or it would meet that band's cost at once.
+ */
 static void test_rounds_cross_the_width(void)
 {
-  static const guint64 shapes[][2] = {{64, 64}, {256, 256}, {1024, 1024}, {4096, 256}, {100, 25600}};
+  static const guint64 shapes[][2] = {
+      {64, 64}, {256, 256}, {1024, 1024}, {4096, 256}, {100, 25600}};
 
   for (gsize i = 0; i < G_N_ELEMENTS(shapes); i++) {
     guint64 width = shapes[i][0];
@@ -78,7 +80,8 @@ static void test_windows_cover_the_range(void)
     sw_window_list_items(items, i % 2, (SwInterval){0, end / 3}, early);
     sw_window_list_items(items, i % 2, (SwInterval){end / 3, end}, late);
     g_assert_cmpuint(sw_intervals_count(early, SW_EVERYTHING) +
-                         sw_intervals_count(late, SW_EVERYTHING), ==, items);
+                         sw_intervals_count(late, SW_EVERYTHING),
+                     ==, items);
     sw_window_list_items(items, i % 2, (SwInterval){end / 3, end}, early);
     g_assert_cmpuint(sw_intervals_count(early, (SwInterval){0, items}), ==, items);
   }

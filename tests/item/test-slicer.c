@@ -29,7 +29,7 @@ typedef struct {
   Pattern pattern;
   gboolean is_halting;
   guint overflows;
-  GArray *seen;        /* items whose output has come, and was right */
+  GArray *seen; /* items whose output has come, and was right */
   guint64 in_parts;
   guint32 giant_turns; /* its records so far */
 } Rig;
@@ -114,12 +114,14 @@ static gboolean is_halting(gpointer data)
 
 static void set_up(Rig *rig, gboolean defers, guint local_size, gsize buffer_bytes)
 {
-  g_autofree char *original = sw_test_read(g_test_get_filename(G_TEST_DIST, "item", "pattern.cl", NULL));
+  g_autofree char *original =
+      sw_test_read(g_test_get_filename(G_TEST_DIST, "item", "pattern.cl", NULL));
   g_autoptr(GString) text = g_string_new(original);
   g_autoptr(GError) error = NULL;
 
   if (defers)
-    g_assert_cmpuint(g_string_replace(text, "/* DEFER */", "if (sw_defer(item)) return;", 0), ==, 1);
+    g_assert_cmpuint(g_string_replace(text, "/* DEFER */", "if (sw_defer(item)) return;", 0), ==,
+                     1);
   *rig = (Rig){.pace = {.busy_share = 1}, .seen = sw_intervals_new()};
   rig->source = sw_source_new(&(SwSourceParams){.path = "pattern.cl", .text = text->str}, &error);
   g_assert_no_error(error);
@@ -131,7 +133,11 @@ static void set_up(Rig *rig, gboolean defers, guint local_size, gsize buffer_byt
                  "#define SW_ARGUMENTS , sw_a, sw_b, sw_c, sw_d\n",
                  sizeof(Record), sizeof(Result), FALSE, local_size, buffer_bytes, TRUE},
       .pipeline = {.pace = &rig->pace, .overlap = TRUE},
-      bind_pattern, report, deliver, is_halting, rig};
+      bind_pattern,
+      report,
+      deliver,
+      is_halting,
+      rig};
   rig->slicer = sw_item_slicer_new(compute, &params, &error);
   g_assert_no_error(error);
 }
@@ -238,7 +244,8 @@ static void test_wide_indices(void)
 
     start(&rig, pattern);
     run_positions(&rig, (SwInterval){(round - 50) * SW_STRIPES, (round + 50) * SW_STRIPES});
-    g_assert_cmpuint(sw_intervals_count(rig.seen, (SwInterval){places[i] - 1, places[i] + 1}), ==, 2);
+    g_assert_cmpuint(sw_intervals_count(rig.seen, (SwInterval){places[i] - 1, places[i] + 1}), ==,
+                     2);
   }
   g_assert_cmpuint(sw_intervals_count(rig.seen, (SwInterval){pattern.items, NONE}), ==, 0);
 }
@@ -266,8 +273,8 @@ static void test_oclgrind(gconstpointer program)
 
 int main(int argc, char **argv)
 {
-  static const char *const variants[] = {[0] = "one-pass", [1] = "two-passes",
-                                         [16] = "one-pass-groups", [17] = "two-passes-groups"};
+  static const char *const variants[] = {
+      [0] = "one-pass", [1] = "two-passes", [16] = "one-pass-groups", [17] = "two-passes-groups"};
   g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
 
   sw_test_init(&argc, &argv);
