@@ -25,28 +25,6 @@ static const SwKernelInfo *find_kernel(const SwPlanner *self, const char *name, 
   return NULL;
 }
 
-static gboolean check_param(const SwKernelInfo *kernel, const SwParam *param, GError **error)
-{
-  if (param->space == SW_SPACE_UNSUPPORTED)
-    return sw_fail(error, SW_ERROR_INPUT,
-                   _("Argument “%s” is of type %s, and only numbers, vectors, structs and buffers "
-                     "of them are supported."),
-                   param->name, param->type_name);
-  if (kernel->form != SW_FORM_PLAIN && param->space == SW_SPACE_LOCAL)
-    return sw_fail(error, SW_ERROR_INPUT,
-                   kernel->form == SW_FORM_ITEM
-                       ? _("Argument “%s” is local memory, which an item function cannot take.")
-                       : _("Argument “%s” is local memory, which a step function gets from the "
-                           "“scratch” setting instead."),
-                   param->name);
-  if (kernel->form != SW_FORM_PLAIN && !param->is_const)
-    return sw_fail(error, SW_ERROR_INPUT,
-                   _("Argument “%s” must be const, because “%s” may be run again and so can give "
-                     "results only through the sw_ functions."),
-                   param->name, kernel->name);
-  return TRUE;
-}
-
 static gboolean read_time(const SwPlanner *self, const SwStageDraft *draft, GError **error)
 {
   static const char *const times[] = {"before", "each", "after", NULL};
@@ -74,10 +52,7 @@ static gboolean add_stage(SwPlanner *self, const char *group, const char *name, 
   if (group && kernel->form != SW_FORM_PLAIN)
     return sw_fail(error, SW_ERROR_INPUT, _("“%s” cannot be a stage, as it is no plain kernel."),
                    kernel->name);
-  for (guint i = 0; i < kernel->params->len; i++)
-    if (!check_param(kernel, kernel->params->pdata[i], error))
-      return FALSE;
-  return read_time(self, &draft, error);
+  return sw_kernel_info_check(kernel, error) && read_time(self, &draft, error);
 }
 
 static int compare_times(gconstpointer a, gconstpointer b)

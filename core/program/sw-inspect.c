@@ -279,23 +279,30 @@ static SwSignature *load_cached(const char *key)
   return sw_signature_from_variant(variant);
 }
 
+SwSignature *sw_signature_inspect_uncached(const SwCompute *compute, const SwSource *source,
+                                           GError **error)
+{
+  g_autofree char *prelude = make_prelude(source);
+  g_autoptr(SwSignature) signature = sw_signature_new();
+  Inspection self = {compute, source, prelude, signature};
+
+  if (!read_kernels_and_structs(&self, error) || !read_aliases(&self, error))
+    return NULL;
+  return g_steal_pointer(&signature);
+}
+
 SwSignature *sw_signature_inspect(const SwCompute *compute, const SwSource *source, GError **error)
 {
   g_autofree char *prelude = make_prelude(source);
   g_autofree char *purpose = g_strconcat(SW_SIGNATURE_VARIANT_TYPE, prelude, NULL);
   g_autofree char *key = sw_program_make_key(compute, source, purpose);
-  g_autoptr(SwSignature) signature = load_cached(key);
+  SwSignature *signature = load_cached(key);
 
-  if (signature)
-    return g_steal_pointer(&signature);
-
-  signature = sw_signature_new();
-  Inspection self = {compute, source, prelude, signature};
-  if (!read_kernels_and_structs(&self, error) || !read_aliases(&self, error))
-    return NULL;
+  if (signature || !(signature = sw_signature_inspect_uncached(compute, source, error)))
+    return signature;
 
   g_autoptr(GVariant) variant = g_variant_ref_sink(sw_signature_to_variant(signature));
   g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(variant);
   sw_cache_store(key, bytes);
-  return g_steal_pointer(&signature);
+  return signature;
 }

@@ -23,6 +23,36 @@ gboolean sw_param_from_variant(SwParam *self, GVariant *variant)
   return self->type.scalar < SW_N_SCALARS && self->space <= SW_SPACE_UNSUPPORTED;
 }
 
+static gboolean check_param(const SwKernelInfo *kernel, const SwParam *param, GError **error)
+{
+  if (param->space == SW_SPACE_UNSUPPORTED)
+    return sw_fail(error, SW_ERROR_INPUT,
+                   _("Argument “%s” is of type %s, and only numbers, vectors, structs and buffers "
+                     "of them are supported."),
+                   param->name, param->type_name);
+  if (kernel->form != SW_FORM_PLAIN && param->space == SW_SPACE_LOCAL)
+    return sw_fail(error, SW_ERROR_INPUT,
+                   kernel->form == SW_FORM_ITEM
+                       ? _("Argument “%s” is local memory, which an item function cannot take.")
+                       : _("Argument “%s” is local memory, which a step function gets from the "
+                           "“scratch” setting instead."),
+                   param->name);
+  if (kernel->form != SW_FORM_PLAIN && !param->is_const)
+    return sw_fail(error, SW_ERROR_INPUT,
+                   _("Argument “%s” must be const, because “%s” may be run again and so can give "
+                     "results only through the sw_ functions."),
+                   param->name, kernel->name);
+  return TRUE;
+}
+
+gboolean sw_kernel_info_check(const SwKernelInfo *self, GError **error)
+{
+  for (guint i = 0; i < self->params->len; i++)
+    if (!check_param(self, self->params->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
 static void free_param(gpointer param)
 {
   sw_param_clear(param);

@@ -42,6 +42,9 @@ typedef struct {
   guint64 required_local[3]; /* zeros unless declared */
 } SwKernelInfo;
 
+/* Refuses, by name, a parameter that Slicewatch or the kernel's form does not allow. */
+gboolean sw_kernel_info_check(const SwKernelInfo *self, GError **error);
+
 /* What a source offers, as the compiler sees it. */
 typedef struct {
   GPtrArray *kernels; /* SwKernelInfo */
@@ -58,6 +61,8 @@ SwKernelInfo *sw_signature_add_kernel(SwSignature *self, const char *name);
 
 /* Cached like a built program. */
 SwSignature *sw_signature_inspect(const SwCompute *compute, const SwSource *source, GError **error);
+SwSignature *sw_signature_inspect_uncached(const SwCompute *compute, const SwSource *source,
+                                           GError **error);
 void sw_signature_free(SwSignature *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwSignature, sw_signature_free)
 
