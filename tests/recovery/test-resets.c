@@ -1,0 +1,89 @@
+/* Launches that the emulated watchdog kills by force, in each maker's manner. */
+
+#include "sw-trial.h"
+
+static const char *const manners[] = {"nvidia", "intel", "abort", "hang", "silent", "silent-once"};
+
+typedef struct {
+  SwTrialKind kind;
+  const char *manner;
+} Case;
+
+static void test_reset(gconstpointer data)
+{
+  const Case *row = data;
+  /* A smallest launch that hangs is a slow work-group for all one can tell, and is not retried. */
+  int first = g_str_equal(row->manner, "hang") ? 15 : 1;
+  for (int i = 0; i < (g_test_slow() ? 20 : 1); i++) {
+    const SwTestWatchdog watchdog = {
+        .limit_ms = 1000, .manner = row->manner, .kill_at = g_test_rand_int_range(first, 50)};
+    g_test_message("killing launch %d", watchdog.kill_at);
+    g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
+    const SwTrial trial = {row->kind, SW_TRIAL_SECOND / 16, (const char *const *)env,
+                           SW_WORDS("--slice-ms", "2"), .size = 4 * SW_TRIAL_SIZE};
+    sw_test_remove_tree(sw_test_path("run"));
+
+    g_auto(SwTestOutput) output = sw_trial_run(&trial);
+    sw_assert_status(output, 0);
+    g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), ==, 1);
+    sw_trial_check(&trial);
+    g_assert_cmpfloat(sw_trial_get_number(&output, "restarts"), >=, 1);
+  }
+}
+
+/* The kill comes after a checkpoint, so that there is a state to go back to and work to undo. */
+static void test_reset_after_resume(gconstpointer data)
+{
+  const Case *row = data;
+  SwTrial trial = {row->kind, SW_TRIAL_SECOND, .options = SW_WORDS("--slice-ms", "2")};
+  GPid cli = sw_trial_start(&trial);
+  sw_trial_await_slices(cli, 40);
+  g_assert_no_errno(kill(cli, SIGTERM));
+  g_auto(SwTestOutput) stopped = sw_trial_finish(cli);
+  sw_assert_status(stopped, 130);
+  g_assert_cmpfloat(sw_trial_get_number(&stopped, "items"), >, 0);
+
+  const SwTestWatchdog watchdog = {.manner = row->manner, .kill_at = 30};
+  g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
+  trial.env = (const char *const *)env;
+  sw_trial_check_resume(&trial);
+  g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), ==, 1);
+}
+
+static void test_retries_are_few(void)
+{
+  const SwTestWatchdog watchdog = {.manner = "intel", .kill_at = 3, .kill_times = 100};
+  g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
+  SwTrial trial = {SW_TRIAL_IN_PLACE, SW_TRIAL_SECOND / 8, .env = (const char *const *)env};
+  g_auto(SwTestOutput) output = sw_trial_run(&trial);
+  sw_assert_status(output, 1);
+  g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), >=, 2);
+  g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), <, 6);
+  g_assert_false(g_file_test(sw_test_path("out.csv"), G_FILE_TEST_EXISTS));
+
+  trial.env = NULL;
+  sw_trial_check_resume(&trial);
+}
+
+static void add(const char *group, Case row, GTestDataFunc test)
+{
+  g_autofree char *path = g_build_path("/", group, sw_trial_names[row.kind], row.manner, NULL);
+  g_test_add_data_func_full(path, g_memdup2(&row, sizeof row), test, g_free);
+}
+
+int main(int argc, char **argv)
+{
+  sw_trial_init(&argc, &argv);
+  for (gsize i = 0; i < G_N_ELEMENTS(manners); i++) {
+    add("/reset", (Case){SW_TRIAL_EMIT, manners[i]}, test_reset);
+    /* An unchanged kernel cannot count what it did: see docs/watchdogs.md. */
+    if (!g_str_equal(manners[i], "silent-once"))
+      add("/reset", (Case){SW_TRIAL_IN_PLACE, manners[i]}, test_reset);
+  }
+  add("/reset", (Case){SW_TRIAL_REPEATED, "nvidia"}, test_reset);
+  add("/reset", (Case){SW_TRIAL_REPEATED, "silent"}, test_reset);
+  for (SwTrialKind kind = 0; kind < SW_TRIAL_KINDS; kind++)
+    add("/after-resume", (Case){kind, "silent"}, test_reset_after_resume);
+  g_test_add_func("/retries-are-few", test_retries_are_few);
+  return g_test_run();
+}
