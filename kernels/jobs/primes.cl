@@ -8,7 +8,7 @@ struct sw_record {
 typedef struct {
   ulong n;
   ulong inverse; /* of n, modulo 2^64 */
-  ulong one;     /* 2^64 modulo n */
+  ulong one; /* 2^32 modulo n if n is below that, else 2^64 modulo n */
 } Modulus;
 
 ulong add(Modulus m, ulong a, ulong b)
@@ -18,8 +18,14 @@ ulong add(Modulus m, ulong a, ulong b)
 
 ulong multiply(Modulus m, ulong a, ulong b)
 {
-  ulong high = mul_hi(a, b);
-  ulong correction = mul_hi(a * b * m.inverse, m.n);
+  ulong high, correction;
+  if (m.n >> 32) {
+    high = mul_hi(a, b);
+    correction = mul_hi(a * b * m.inverse, m.n);
+  } else {
+    high = a * b >> 32;
+    correction = (uint)(a * b * m.inverse) * m.n >> 32;
+  }
   return high - correction + (high < correction ? m.n : 0);
 }
 
@@ -69,7 +75,7 @@ bool is_prime(ulong n)
   if (n < 41 * 41)
     return n > 1;
 
-  Modulus m = {n, n, (0 - n) % n};
+  Modulus m = {n, n, (n >> 32 ? 0 - n : 1UL << 32) % n};
   for (int k = 0; k < 5; k++)
     m.inverse *= 2 - n * m.inverse;
   for (int k = 0; k < 12; k++) {
