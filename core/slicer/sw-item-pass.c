@@ -139,12 +139,13 @@ static SwLattice take(const SwItemPass *self, SwInterval positions, guint64 item
   const SwWindow *window = &self->window;
   SwInterval inside = {positions.first - window->positions.first,
                        MIN(positions.end, window->positions.end) - window->positions.first};
-  /* A range of fewer items than there are stripes is mostly empty positions. */
-  guint64 spread = items > 1 ? sw_stripes_end(&window->stripes) / window->stripes.units : 1;
+  /* Some positions are empty: most, in a range of fewer items than there are stripes. */
+  double spread = (double)sw_stripes_end(&window->stripes) / (double)window->stripes.units;
+  guint64 most = items > 1 && items < 4 * SW_STRIPES ? (guint64)((double)items * spread) : items;
   SwLattice lattice;
 
   do {
-    lattice = sw_stripes_take(&window->stripes, inside, items * spread);
+    lattice = sw_stripes_take(&window->stripes, inside, most);
     inside.first = lattice.positions.end;
   } while (lattice.rows == 0 && inside.first < inside.end);
   return lattice;

@@ -20,7 +20,8 @@ static double units_by_growth(const SwSizer *self, double target_ms)
 {
   double reach = (double)self->reach;
 
-  return reach * (reach * self->unit_ms < target_ms / 16 ? 4 : 2);
+  /* A little over double, since small slices are rounded down to about a power of two. */
+  return reach * (reach * self->unit_ms < target_ms / 16 ? 4 : 2.25);
 }
 
 guint64 sw_sizer_next(const SwSizer *self, double target_ms, double ceiling_ms)
