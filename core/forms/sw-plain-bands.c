@@ -11,11 +11,17 @@ typedef struct {
   SwSizer sizer;
   GArray *done; /* since the last commit */
   guint64 done_items;
+  guint64 committed_items;
   gboolean is_stopped;
 } Bands;
 
 static void commit(Bands *self)
 {
+  /* A band that is only begun does not count, since a stop would drop it. */
+  self->committed_items += self->done_items;
+  sw_worker_report_fraction(
+      self->run->worker, (double)self->committed_items / (double)self->run->plan->manifest->items,
+      FALSE);
   sw_worker_commit(self->run->worker, &(SwCommit){.done = (SwInterval *)self->done->data,
                                                   .n_done = self->done->len,
                                                   .items = self->done_items});
@@ -100,30 +106,40 @@ static guint64 choose_layers(const Bands *self)
   return MIN(sw_sizer_next(&self->sizer, BAND_MS, 0), MAX(most, 1));
 }
 
+static gboolean run_positions(Bands *self, SwInterval left, GError **error)
+{
+  while (left.first < left.end && !self->is_stopped) {
+    SwInterval band = {left.first, MIN(left.end, left.first + choose_layers(self))};
+    gint64 start_us = g_get_monotonic_time();
+
+    if (!run_band(self, band, error))
+      return FALSE;
+    sw_sizer_record(&self->sizer, band.end - band.first,
+                    (double)(g_get_monotonic_time() - start_us) / 1e3, BAND_MS);
+    left.first = band.end;
+    if (!self->is_stopped && sw_worker_is_commit_due(self->run->worker, 0))
+      commit_and_heed(self);
+  }
+  return TRUE;
+}
+
 gboolean sw_plain_run_bands(SwPlainRun *run, GError **error)
 {
   g_autoptr(GArray) done = sw_intervals_new();
   Bands self = {.run = run, .done = done};
-  SwWork work = {0};
-  SwInterval *left = &work.positions;
+  SwWork work;
 
   if (!sw_buffers_bind(run->buffers, run->steps[0].stage, run->steps[0].slicer.kernel, 0, 0, error))
     return FALSE;
 
-  while (!self.is_stopped &&
-         (left->first < left->end || sw_worker_take(run->worker, choose_layers(&self), &work))) {
-    SwInterval band = {left->first, MIN(left->end, left->first + choose_layers(&self))};
-    gint64 start_us = g_get_monotonic_time();
-
-    if (!run_band(&self, band, error))
+  while (!self.is_stopped) {
+    if (!sw_worker_take(run->worker, choose_layers(&self), &work)) {
+      /* Waiting here keeps the kernel and the inputs for work that a lost device leaves. */
+      commit(&self);
+      self.is_stopped = !sw_worker_await_work(run->worker);
+    } else if (!run_positions(&self, work.positions, error)) {
       return FALSE;
-    sw_sizer_record(&self.sizer, band.end - band.first,
-                    (double)(g_get_monotonic_time() - start_us) / 1e3, BAND_MS);
-    left->first = band.end;
-    if (!self.is_stopped && sw_worker_is_commit_due(run->worker, 0))
-      commit_and_heed(&self);
+    }
   }
-  if (!self.is_stopped)
-    commit(&self);
   return TRUE;
 }

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define READ_BYTES_PER_MS 10e6 /* at best; it stands in until a snapshot has been timed */
+
 typedef struct {
   SwPlainRun *run;
   guint step;
@@ -12,6 +14,7 @@ typedef struct {
   SwPipeline *pipeline; /* of the step's pass; NULL until that has begun */
   SwPinned flag;
   SwInterval untold; /* the job's one position, until a commit has claimed it */
+  guint64 committed_items;
   double stall_ms;
 } Rounds;
 
@@ -72,7 +75,7 @@ static void end_round(Rounds *self)
       self->round >= run->plan->repeat || flag_says_stop(self) ? run->round_end : run->round_first;
 }
 
-static gboolean bind(const Rounds *self, const SwPlainStep *step, GError **error)
+static gboolean bind_step(const Rounds *self, const SwPlainStep *step, GError **error)
 {
   return sw_buffers_bind(self->run->buffers, step->stage, step->slicer.kernel, 0, self->round,
                          error);
@@ -129,7 +132,7 @@ static gboolean enqueue_round(Rounds *self, SwLaunch *launch, gboolean is_last, 
     const SwPlainStep *step = &run->steps[i];
 
     /* Launches that are flushed together may share one timeout. */
-    if (!bind(self, step, error) ||
+    if (!bind_step(self, step, error) ||
         !sw_plain_slicer_enqueue_whole(
             &step->slicer, launch->queue, launch->first ? NULL : &launch->first,
             is_last && i + 1 == run->round_end ? &launch->last : NULL, error) ||
@@ -154,7 +157,7 @@ static gboolean launch_rounds(Rounds *self, GError **error)
   guint64 rounds = has_flag ? 1 : CLAMP(launch->units / groups, 1, run->plan->repeat - self->round);
 
   launch->units = rounds * groups;
-  launch->slice.stage = (guint8)run->steps[run->round_first].number;
+  launch->slice.stage = (guint8)run->round_first;
   if (has_flag) {
     if (!enqueue_flag_clear(run, launch->queue, error) ||
         !enqueue_round(self, launch, TRUE, error) ||
@@ -182,7 +185,7 @@ static gboolean begin_pass(Rounds *self, const SwPlainStep *step, GError **error
        !SW_CL(error, clFinish, run->compute->queue)))
     return FALSE;
   self->pipeline = run->current;
-  return bind(self, step, error);
+  return bind_step(self, step, error);
 }
 
 static gboolean end_pass(Rounds *self, SwPlainStep *step, GError **error)
@@ -239,10 +242,10 @@ static gboolean commit(Rounds *self, GError **error)
 
   sw_worker_commit(run->worker, &(SwCommit){.done = &self->untold,
                                             .n_done = self->untold.end > self->untold.first,
-                                            .items = run->items,
+                                            .items = run->items - self->committed_items,
                                             .has_snapshot = TRUE,
                                             .is_pending = is_pending});
-  run->items = 0;
+  self->committed_items = run->items;
   self->untold = (SwInterval){0};
   self->stall_ms = (double)(g_get_monotonic_time() - start_us) / 1e3;
   return TRUE;
@@ -279,6 +282,7 @@ gboolean sw_plain_run_rounds(SwPlainRun *run, const SwWork *work, GError **error
        !sw_pinned_reserve(&self.flag, run->compute, get_flag_bytes(run->plan), error)))
     return FALSE;
   go_to(&self, &cursor);
+  self.stall_ms = (double)sw_plain_count_saved_bytes(run) / READ_BYTES_PER_MS;
 
   while (self.step < run->n_steps) {
     if (sw_worker_is_commit_due(run->worker, self.stall_ms)) {

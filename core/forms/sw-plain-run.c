@@ -8,21 +8,14 @@ static gboolean load_steps(SwPlainRun *self, GError **error)
   const GPtrArray *stages = self->plan->stages;
 
   self->steps = g_new0(SwPlainStep, stages->len);
-  for (SwStageTime when = SW_STAGE_BEFORE; when <= SW_STAGE_AFTER; when++) {
-    self->round_first = when == SW_STAGE_EACH ? self->n_steps : self->round_first;
-    self->round_end = self->n_steps;
+  self->n_steps = stages->len;
+  for (guint i = 0; i < stages->len; i++) {
+    const SwStage *stage = self->steps[i].stage = stages->pdata[i];
 
-    for (guint i = 0; i < stages->len; i++) {
-      const SwStage *stage = stages->pdata[i];
-      if (stage->when != when)
-        continue;
-
-      SwPlainStep *step = &self->steps[self->n_steps++];
-      step->stage = stage;
-      step->number = i;
-      if (!sw_stage_builder_load(&builder, stage, &step->slicer, error))
-        return FALSE;
-    }
+    self->round_first += stage->when == SW_STAGE_BEFORE;
+    self->round_end += stage->when != SW_STAGE_AFTER;
+    if (!sw_stage_builder_load(&builder, stage, &self->steps[i].slicer, error))
+      return FALSE;
   }
   return TRUE;
 }
@@ -91,7 +84,7 @@ gboolean sw_plain_run_launch(SwPlainRun *self, SwPlainStep *step, GError **error
   guint64 box_groups = slicer->boxes[slicer->place.box].stripes.units;
   SwLaunch *launch = sw_pipeline_begin(self->current, sw_plain_slicer_get_sizer(slicer));
 
-  launch->slice.stage = (guint8)step->number;
+  launch->slice.stage = (guint8)(step - self->steps);
   if (!sw_plain_slicer_enqueue(slicer, launch, error))
     return FALSE;
   step->went_whole = launch->units == box_groups;
@@ -114,7 +107,7 @@ static void charge(SwPlainRun *self, const SwLaunch *launch)
 
   for (guint i = 0; i < self->n_steps; i++) {
     SwPlainStep *step = &self->steps[i];
-    if (is_rounds ? step->stage->when != SW_STAGE_EACH : step->number != launch->slice.stage)
+    if (is_rounds ? step->stage->when != SW_STAGE_EACH : i != launch->slice.stage)
       continue;
 
     double share = is_rounds ? count_items(step) / round_items : 1;
@@ -156,7 +149,10 @@ gboolean sw_plain_run_retire(SwPlainRun *self, GError **error)
   if (!launch)
     return FALSE;
   self->items += launch->slice.items;
-  if (self->n_steps > 1 && self->plan->flag < 0) {
+  if (sw_plain_is_banded(self->plan)) {
+    sw_worker_report_fraction(self->worker,
+                              (double)self->items / (double)self->plan->manifest->items, FALSE);
+  } else if (self->plan->flag < 0) {
     charge(self, launch);
     report_fraction(self);
   }

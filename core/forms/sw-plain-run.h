@@ -9,7 +9,6 @@
 
 typedef struct {
   const SwStage *stage;
-  guint number; /* in the plan */
   SwPlainSlicer slicer;
   gboolean went_whole; /* its last slice was a whole box */
   double left_items;   /* over all rounds */
@@ -24,7 +23,7 @@ typedef struct {
   SwBuffers *buffers;
   SwSentinel *sentinel;
 
-  /* The stages in the order in which they run. Those from `round_first` to `round_end` repeat. */
+  /* As the plan's stages. Those from `round_first` to `round_end` repeat. */
   SwPlainStep *steps;
   guint n_steps;
   guint round_first;
@@ -35,7 +34,7 @@ typedef struct {
   SwPipeline *overlapping; /* for the slices of one pass; `serial` where the driver allows none */
   SwPipeline *current;     /* the one that may have launches in flight */
 
-  guint64 items;         /* finished since the last commit */
+  guint64 items;         /* finished by this runner */
   double start_fraction; /* of the job, done before this runner began */
   double fraction;       /* and by now, where the stages are weighed by their cost */
 } SwPlainRun;

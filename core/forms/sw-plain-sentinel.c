@@ -23,8 +23,8 @@ SwSentinel *sw_sentinel_new(const SwCompute *compute, GError **error)
   g_auto(cl_program) program = sw_program_build(compute, &source, &(SwBuildParams){0}, error);
   if (!program)
     return NULL;
-  self->kernel = clCreateKernel(program, "sw_sentinel", &status);
-  if (!sw_cl_check(status, "clCreateKernel", error))
+  self->kernel = sw_program_create_kernel(program, "sw_sentinel", error);
+  if (!self->kernel)
     return NULL;
   self->count = clCreateBuffer(compute->context, CL_MEM_COPY_HOST_PTR, sizeof self->posted,
                                &self->posted, &status);

@@ -182,6 +182,15 @@ static guint64 get_saved_bytes(const SwBuffer *buffer)
   return buffer->is_written ? buffer->count * buffer->type.size_bytes : 0;
 }
 
+guint64 sw_plain_count_saved_bytes(const SwPlainRun *run)
+{
+  guint64 size_bytes = 0;
+
+  for (guint i = 0; i < run->plan->buffers->len; i++)
+    size_bytes += get_saved_bytes(get_buffer(run, i));
+  return size_bytes;
+}
+
 static guint64 find_buffer(const SwPlainRun *run, guint table)
 {
   guint index = 0;

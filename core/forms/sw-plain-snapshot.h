@@ -22,6 +22,8 @@ gboolean sw_plain_check_counters(const SwPlainRun *run, GError **error);
 gboolean sw_plain_write_rows(const SwPlainRun *run, SwFileKind file, guint buffer, SwInterval rows,
                              GError **error);
 
+guint64 sw_plain_count_saved_bytes(const SwPlainRun *run);
+
 /* Writes a snapshot; with a cursor, one that sw_plain_restore() can go on from. */
 gboolean sw_plain_save(const SwPlainRun *run, const SwCursor *cursor, GError **error);
 gboolean sw_plain_restore(const SwPlainRun *run, const SwDataFile *snapshot, SwCursor *cursor,

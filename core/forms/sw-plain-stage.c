@@ -53,7 +53,6 @@ static cl_kernel build(SwStageBuilder *self, const SwStage *stage, const SwRange
   g_autofree char *prelude =
       sw_plain_prelude_new(is_fixed(self, stage, range) ? range : NULL, TRUE);
   cl_program program = g_hash_table_lookup(self->programs, prelude);
-  cl_int status;
 
   if (!program) {
     program = sw_program_build(self->compute, self->plan->source,
@@ -62,9 +61,7 @@ static cl_kernel build(SwStageBuilder *self, const SwStage *stage, const SwRange
       return NULL;
     g_hash_table_insert(self->programs, g_steal_pointer(&prelude), program);
   }
-
-  cl_kernel kernel = clCreateKernel(program, stage->kernel, &status);
-  return sw_cl_check(status, "clCreateKernel", error) ? kernel : NULL;
+  return sw_program_create_kernel(program, stage->kernel, error);
 }
 
 static gboolean has_local_array(const SwStageBuilder *self, const SwStage *stage, cl_kernel kernel)

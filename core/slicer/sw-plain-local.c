@@ -86,10 +86,13 @@ static void choose(SwRange *self, const Limits *limits, gboolean allows_edges)
                      self->local[0] >= MIN(ragged.local[0], 8);
   if (is_good)
     return;
-  if (allows_edges)
-    *self = ragged;
-  else if (sw_extent_count(self->local) < LEAST_GROUP_ITEMS)
+  if (sw_extent_count(self->local) < LEAST_GROUP_ITEMS)
     grow_by_divisors(self, limits, budget);
+
+  /* An odd size misaligns memory, which only a small range can afford. */
+  is_good = budget < USUAL_GROUP_ITEMS && sw_extent_count(self->local) > ragged_items / 2;
+  if (allows_edges && !is_good)
+    *self = ragged;
 }
 
 static gboolean check_side(SwRange *self, guint d, const Limits *limits, gboolean allows_edges,

@@ -99,36 +99,48 @@ static guint64 count_groups_before(const SwStripes *stripes, guint64 position)
 }
 
 /* The first lattice from `position` on that holds anything; one with no rows if there is none. */
-static SwLattice take(const SwStripes *stripes, guint64 position, guint64 most_groups)
+static SwLattice take(const SwBox *box, guint64 position, guint64 groups)
 {
+  const SwStripes *stripes = &box->stripes;
   guint64 end = sw_stripes_end(stripes);
   /* A small range leaves most stripes empty, and so most positions. */
   guint64 used_stripes = (stripes->units - 1) / stripes->length + 1;
-  guint64 most_positions = most_groups * SW_STRIPES / used_stripes;
+  guint64 most_positions = groups * SW_STRIPES / used_stripes;
   SwLattice lattice = {0};
+
+  /* Lattices come in few sizes and are seldom quite full, so twice the last one would fall just
+   * short of the next size, and slices would never grow. */
+  most_positions += MIN(most_positions / 16, SW_STRIPES / 8);
+  most_positions = MIN(most_positions, get_most_groups(box));
 
   for (; position < end && lattice.rows == 0; position = lattice.positions.end)
     lattice = sw_stripes_take(stripes, (SwInterval){position, end}, most_positions);
   return lattice;
 }
 
+SwLattice sw_plain_slicer_take(SwPlainSlicer *self, guint64 groups)
+{
+  const SwBox *box = &self->boxes[self->place.box];
+
+  groups = MIN(groups, get_most_groups(box));
+  SwLattice lattice = self->place.position == 0 && groups >= box->stripes.units
+                          ? get_whole(box)
+                          : take(box, self->place.position, groups);
+
+  self->place.position = lattice.positions.end;
+  if (take(box, self->place.position, groups).rows == 0)
+    self->place = (SwPlainPlace){.box = self->place.box + 1};
+  return lattice;
+}
+
 gboolean sw_plain_slicer_enqueue(SwPlainSlicer *self, SwLaunch *launch, GError **error)
 {
   const SwBox *box = &self->boxes[self->place.box];
-  guint64 most_groups = MIN(launch->units, get_most_groups(box));
-  SwLattice lattice = self->place.position == 0 && most_groups >= box->stripes.units
-                          ? get_whole(box)
-                          : take(&box->stripes, self->place.position, most_groups);
+  SwLattice lattice = sw_plain_slicer_take(self, launch->units);
 
-  if (!enqueue_lattice(self, box, &lattice, launch->queue, &launch->first, error))
-    return FALSE;
   launch->units = lattice.columns * lattice.rows;
   launch->slice.items = launch->units * sw_extent_count(box->local);
-
-  self->place.position = lattice.positions.end;
-  if (take(&box->stripes, self->place.position, most_groups).rows == 0)
-    self->place = (SwPlainPlace){.box = self->place.box + 1};
-  return TRUE;
+  return enqueue_lattice(self, box, &lattice, launch->queue, &launch->first, error);
 }
 
 guint64 sw_plain_slicer_count_groups(const SwPlainSlicer *self)

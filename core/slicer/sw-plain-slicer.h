@@ -36,7 +36,10 @@ gboolean sw_plain_slicer_is_done(const SwPlainSlicer *self);
 /* The sizer for the next slice. Not for a pass that is done. */
 SwSizer *sw_plain_slicer_get_sizer(SwPlainSlicer *self);
 
-/* Enqueues the next slice, of at most `launch->units` work-groups, and fills in the launch. */
+/* Moves past the next slice, which lies in the box that `place` named before. Needs no device. */
+SwLattice sw_plain_slicer_take(SwPlainSlicer *self, guint64 groups);
+
+/* Enqueues the next slice, of up to about `launch->units` work-groups, and fills in the launch. */
 gboolean sw_plain_slicer_enqueue(SwPlainSlicer *self, SwLaunch *launch, GError **error);
 
 /* The work-groups of a whole pass, and the work-items of a pass up to `place`. */

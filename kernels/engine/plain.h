@@ -19,13 +19,14 @@
 
 #define SW_PICK(sw_d, sw_a, sw_b, sw_c) ((sw_d) == 0 ? (sw_a) : (sw_d) == 1 ? (sw_b) : (sw_c))
 
-#ifdef POCL_DEVICE_ADDRESS_BITS
 /* For a small grid, PoCL tells its optimiser that the offsets are under 2^16 as well, whatever they
  * are. Adding a zero that the optimiser cannot foresee keeps it from dropping their higher bits. */
-#define SW_RAW(sw_d) (get_global_offset(sw_d) + get_group_id(2) / get_num_groups(2) * 0x10001)
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define SW_ZERO (get_group_id(2) / get_num_groups(2) * 0x10001)
 #else
-#define SW_RAW(sw_d) get_global_offset(sw_d)
+#define SW_ZERO 0
 #endif
+#define SW_RAW(sw_d) (get_global_offset(sw_d) + SW_ZERO)
 #define SW_WORD(sw_d) ((uint)SW_RAW(sw_d))
 
 #ifdef SW_ONLY_SLICES
@@ -83,7 +84,8 @@ SW_INLINE sw_axis sw_slice_axis(uint sw_d)
   sw_axis sw_a;
 
   sw_a.sw_offset = (size_t)SW_OFFSET(sw_d);
-  sw_a.sw_size = (size_t)SW_SIZE(sw_d);
+  /* Tests against a constant size would become a switch, which PoCL cannot vectorise. */
+  sw_a.sw_size = (size_t)SW_SIZE(sw_d) + SW_ZERO;
   sw_a.sw_groups = SW_GROUPS(sw_d);
   sw_a.sw_group = SW_IS_EDGE(sw_d) ? SW_GROUPS(sw_d)
                                    : SW_PICK(sw_d, sw_n - sw_row * SW_GROUPS(0),

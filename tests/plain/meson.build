@@ -1,1 +1,1 @@
-tests += ['range', 'differential']
+tests += ['range', 'cliffs', 'differential']

@@ -127,7 +127,7 @@ GArray *sw_test_plain_slice(SwPlainSlicer *slicer, SwTestSlicing how)
       guint64 allowed = launch->units;
       if (sw_plain_slicer_enqueue(slicer, launch, &error))
         sw_pipeline_submit(pipeline, launch, &error);
-      g_assert_cmpuint(launch->units, <=, allowed);
+      g_assert_cmpuint(launch->units, <=, allowed + allowed / 8);
     } else {
       SwLaunch *launch = sw_pipeline_wait(pipeline, &error);
 
