@@ -11,7 +11,7 @@
 #define POLL_US 2000
 #define REPEATS 8
 
-const char *const sw_trial_names[SW_TRIAL_KINDS] = {"emit", "in-place", "repeated"};
+const char *const sw_trial_names[SW_TRIAL_KINDS] = {"emit", "in-place", "repeated", "step"};
 
 void sw_trial_init(int *argc, char ***argv)
 {
@@ -190,7 +190,7 @@ static Scramble make_scramble(guint rounds)
 static char *work_out(const SwTrial *self)
 {
   Scramble scramble = make_scramble(self->rounds / get_repeats(self));
-  gboolean emits = self->kind == SW_TRIAL_EMIT;
+  gboolean emits = self->kind == SW_TRIAL_EMIT || self->kind == SW_TRIAL_STEP;
   GString *csv = g_string_new(emits ? "index,value\r\n" : "index,cells\r\n");
   for (guint32 index = 0; index < get_size(self); index++) {
     guint32 x = 0;

@@ -9,6 +9,7 @@ typedef enum {
   SW_TRIAL_EMIT,     /* an item job with 0 to 3 records an item */
   SW_TRIAL_IN_PLACE, /* a plain kernel that updates its buffer */
   SW_TRIAL_REPEATED, /* the same, eight times over */
+  SW_TRIAL_STEP,     /* a step job with the records of the first */
   SW_TRIAL_KINDS,
 } SwTrialKind;
 

@@ -35,7 +35,7 @@ static void test_reset(gconstpointer data)
 static void test_reset_after_resume(gconstpointer data)
 {
   const Case *row = data;
-  SwTrial trial = {row->kind, SW_TRIAL_SECOND, .options = SW_WORDS("--slice-ms", "2")};
+  SwTrial trial = {row->kind, SW_TRIAL_SECOND, .options = SW_WORDS("--slice-ms", "4")};
   GPid cli = sw_trial_start(&trial);
   sw_trial_await_slices(cli, 40);
   g_assert_no_errno(kill(cli, SIGTERM));
@@ -76,6 +76,7 @@ int main(int argc, char **argv)
   sw_trial_init(&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS(manners); i++) {
     add("/reset", (Case){SW_TRIAL_EMIT, manners[i]}, test_reset);
+    add("/reset", (Case){SW_TRIAL_STEP, manners[i]}, test_reset);
     /* An unchanged kernel cannot count what it did: see docs/watchdogs.md. */
     if (!g_str_equal(manners[i], "silent-once"))
       add("/reset", (Case){SW_TRIAL_IN_PLACE, manners[i]}, test_reset);

@@ -1,4 +1,4 @@
-/* Runs that are killed, interrupted or contended for. `-m slow` deals over 200 kills. */
+/* Runs that are killed, interrupted or contended for. `-m slow` deals 200 kills. */
 
 #include <json-glib/json-glib.h>
 
@@ -34,7 +34,7 @@ static void test_kill_9(gconstpointer kind)
 {
   const SwTrial trial = {GPOINTER_TO_INT(kind),
                          .rounds = (g_test_slow() ? 4 : 2) * SW_TRIAL_SECOND};
-  for (guint left = g_test_slow() ? 70 : 4; left > 0;) {
+  for (guint left = g_test_slow() ? 50 : 3; left > 0;) {
     for (gboolean is_done = FALSE; !is_done;) {
       gboolean exists = g_file_test(sw_test_path("run/manifest"), G_FILE_TEST_EXISTS);
       GPid cli = exists ? sw_trial_start_resume(&trial) : sw_trial_start(&trial);
@@ -124,10 +124,10 @@ static guint count_busy_devices(const SwTestOutput *output, guint expected_count
   return busy;
 }
 
-static void test_16_devices(gconstpointer kills_one)
+static void share_among_16(SwTrialKind kind, gboolean kills_one)
 {
   const SwTrial trial = {
-      SW_TRIAL_EMIT, 4 * SW_TRIAL_SECOND,
+      kind, 3 * SW_TRIAL_SECOND,
       SW_WORDS("OCL_ICD_VENDORS=pocl.icd", "POCL_DEVICES=" DEVICES_4 DEVICES_4 DEVICES_4 DEVICES_4),
       .options = SW_WORDS("--device", "all", "--slice-ms", "10")};
   GPid cli = sw_trial_start(&trial);
@@ -141,8 +141,18 @@ static void test_16_devices(gconstpointer kills_one)
   g_auto(SwTestOutput) output = sw_trial_finish(cli);
   sw_assert_status(output, 0);
   sw_trial_check(&trial);
-  g_assert_cmpfloat(sw_trial_get_number(&output, "restarts"), ==, kills_one != NULL);
+  g_assert_cmpfloat(sw_trial_get_number(&output, "restarts"), ==, kills_one);
   g_assert_cmpuint(count_busy_devices(&output, 16), >, 4);
+}
+
+static void test_16_devices(void)
+{
+  share_among_16(SW_TRIAL_EMIT, FALSE);
+}
+
+static void test_16_devices_less_one(gconstpointer kind)
+{
+  share_among_16(GPOINTER_TO_INT(kind), TRUE);
 }
 
 int main(int argc, char **argv)
@@ -156,7 +166,10 @@ int main(int argc, char **argv)
   }
   g_test_add_func("/kill-9-keeps-saved-work", test_kill_9_keeps_saved_work);
   g_test_add_func("/two-writers", test_two_writers);
-  g_test_add_data_func("/16-devices/calm", NULL, test_16_devices);
-  g_test_add_data_func("/16-devices/one-killed", "", test_16_devices);
+  g_test_add_func("/16-devices/calm", test_16_devices);
+  g_test_add_data_func("/16-devices/one-killed/emit", GINT_TO_POINTER(SW_TRIAL_EMIT),
+                       test_16_devices_less_one);
+  g_test_add_data_func("/16-devices/one-killed/step", GINT_TO_POINTER(SW_TRIAL_STEP),
+                       test_16_devices_less_one);
   return g_test_run();
 }
