@@ -13,6 +13,8 @@
     <file>jobs/orbits.cl</file>
     <file>jobs/orbits.job</file>
     <file>engine/probe.h</file>
+    <file>jobs/paths.cl</file>
+    <file>jobs/paths.job</file>
     <file>jobs/primes.cl</file>
     <file>jobs/primes.job</file>
   </gresource>

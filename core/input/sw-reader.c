@@ -1,6 +1,7 @@
 #include "input/sw-reader.h"
 
 static const SwReader *const readers[] = {
+    &sw_graph_reader,
     NULL,
 };
 

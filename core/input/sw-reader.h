@@ -41,6 +41,8 @@ typedef struct {
   gboolean (*check_best)(const SwBest *best, GError **error);
 } SwReader;
 
+extern const SwReader sw_graph_reader;
+
 /* NULL if there is none of that name. */
 const SwReader *sw_reader_find(const char *name);
 

@@ -151,11 +151,8 @@ static gboolean build(SwStepKernel *self, const SwStepKernelParams *params, GErr
   if (!program)
     return FALSE;
   for (guint i = 0; i < (scores ? SW_STEP_N_KERNELS : SW_STEP_PICK); i++) {
-    cl_int status;
-
-    self->kernels[i] = clCreateKernel(program, names[i], &status);
-    if (!sw_cl_check(status, "clCreateKernel", error) ||
-        !params->bind(self->kernels[i], params->bind_data, error))
+    self->kernels[i] = sw_program_create_kernel(program, names[i], error);
+    if (!self->kernels[i] || !params->bind(self->kernels[i], params->bind_data, error))
       return FALSE;
     for (guint buffer = 0; buffer < SW_STEP_N_BUFFERS; buffer++)
       if (!SW_CL(error, clSetKernelArg, self->kernels[i], self->orders_argument + 1 + buffer,

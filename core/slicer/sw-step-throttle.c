@@ -118,6 +118,10 @@ static void judge_output(SwStepThrottle *self, const SwStepTally *tally, double 
   double lane_bytes =
       (double)tally->used_bytes / (double)tally->steps * target_ms / self->depth.unit_ms;
   double lanes = 0.75 * shape->pool_bytes / MAX(lane_bytes, 1);
+  /* Tasks may end long before they have written that much. */
+  if (tally->used_bytes < shape->pool_bytes / 8)
+    lanes = MAX(lanes, 2.0 * tally->orders.lanes);
+
   double most_lanes = (self->slices < WARM_UP_SLICES ? 1.0 : 2.0) * self->lanes;
 
   self->lanes = (guint32)MIN(MAX(MIN(lanes, most_lanes), shape->least_lanes), shape->lanes);
