@@ -214,7 +214,10 @@ SwStepKernel *sw_step_kernel_new(const SwCompute *compute, const SwStepKernelPar
   if (!choose_groups(self, params, error))
     return NULL;
   choose_shape(self, params);
-  return make_buffers(self, error) && build(self, params, error) ? g_steal_pointer(&self) : NULL;
+  if (!make_buffers(self, error) || !build(self, params, error) ||
+      !sw_step_kernel_warm_up(self, error))
+    return NULL;
+  return g_steal_pointer(&self);
 }
 
 void sw_step_kernel_free(SwStepKernel *self)

@@ -21,7 +21,7 @@ static gboolean enqueue(const SwStepKernel *self, SwStepKernelKind kind, const S
   cl_kernel kernel = self->kernels[kind];
   gsize local = kind == SW_STEP_ADVANCE ? self->group_lanes * self->team : self->helpers;
   gsize groups = kind == SW_STEP_ADVANCE  ? sw_divide_up(self->span, self->group_lanes)
-                 : kind == SW_STEP_REFILL ? sw_divide_up(orders->lanes, local)
+                 : kind == SW_STEP_REFILL ? sw_divide_up(MAX(orders->lanes, 1), local)
                                           : 1;
   gsize global = groups * local;
 
@@ -77,6 +77,17 @@ gboolean sw_step_kernel_enqueue(SwStepKernel *self, SwLaunch *launch, const SwSt
   return SW_CL(error, clEnqueueReadBuffer, launch->queue, self->buffers[SW_STEP_ROUNDS], CL_FALSE,
                offset_bytes, orders->rounds * sizeof(SwStepRound), self->rounds.data + offset_bytes,
                0, NULL, &launch->done);
+}
+
+/* With no lanes none of the job's code runs. */
+gboolean sw_step_kernel_warm_up(SwStepKernel *self, GError **error)
+{
+  SwLaunch launch = {.queue = self->compute->queue};
+  RoundOrders round = {.budget = 1, .previous = self->last_round};
+
+  self->span = 1;
+  return enqueue_round(self, &launch, &round, NULL, NULL, error) &&
+         SW_CL(error, clFinish, launch.queue);
 }
 
 static gboolean check_round(const SwStepKernel *self, const SwStepRound *round, guint32 serial,

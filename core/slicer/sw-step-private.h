@@ -70,3 +70,7 @@ gboolean sw_step_kernel_write(const SwStepKernel *self, SwStepBuffer buffer, gsi
 
 /* Puts the slots of both lists back in order. */
 gboolean sw_step_kernel_reset_lists(const SwStepKernel *self, GError **error);
+
+/* Runs an empty round. A driver may compile a kernel at its first launch, and within a slice that
+ * would count as running time. */
+gboolean sw_step_kernel_warm_up(SwStepKernel *self, GError **error);
