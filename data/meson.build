@@ -2,6 +2,7 @@ datadir = get_option('datadir')
 
 # The built-in jobs are compiled into the programs. These copies are to read and start from.
 install_subdir('../kernels/jobs', install_dir: datadir / 'slicewatch')
+install_subdir('../examples', install_dir: datadir / 'slicewatch')
 
 if have_gui
   install_data(app_id + '.desktop', install_dir: datadir / 'applications')

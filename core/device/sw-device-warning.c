@@ -4,7 +4,7 @@
 
 static char *describe_limit(const SwDevice *self, const char *limit)
 {
-  switch (self->has_display) {
+  switch (self->kind == SW_DEVICE_CPU ? SW_ANSWER_UNKNOWN : self->has_display) {
   case SW_ANSWER_YES:
     return g_strdup_printf(_("%s drives a display, and a launch longer than %s may be stopped."),
                            self->name, limit);

@@ -8,7 +8,7 @@
 #include <sys/statvfs.h>
 
 #include "run/sw-run.h"
-#include "sw-trial.h"
+#include "sw-drill.h"
 
 #define MB (1 << 20)
 #define DISK_MB 200
@@ -16,7 +16,7 @@
 /* 24 MB of records, or 16 MB of cells. */
 #define LARGE(kind)                                                                                \
   {                                                                                                \
-    kind, 8, .size = (kind) == SW_TRIAL_EMIT ? 2000000 : 4000000, .folder = "disk/run"             \
+    kind, 8, .size = (kind) == SW_DRILL_EMIT ? 2000000 : 4000000, .folder = "disk/run"             \
   }
 
 static gboolean has_own_mounts;
@@ -46,10 +46,10 @@ static void check_room_is_left(void)
 
 static void test_full_disk(gconstpointer kind)
 {
-  const SwTrial trial = LARGE(GPOINTER_TO_INT(kind));
+  const SwDrill drill = LARGE(GPOINTER_TO_INT(kind));
   if (!mount_disk(10))
     return;
-  g_auto(SwTestOutput) output = sw_trial_run(&trial);
+  g_auto(SwTestOutput) output = sw_drill_run(&drill);
   sw_assert_status(output, 1);
   sw_assert_contains(output.out, "\"stopped\"");
   sw_assert_contains(output.err, "disk");
@@ -57,21 +57,21 @@ static void test_full_disk(gconstpointer kind)
   check_room_is_left();
 
   g_assert_no_errno(g_remove(sw_test_path("disk/filler")));
-  sw_trial_check_resume(&trial);
+  sw_drill_check_resume(&drill);
   g_assert_no_errno(umount2(sw_test_path("disk"), MNT_DETACH));
 }
 
 /* As the window, and the command line on a terminal, run it. */
 static void test_full_disk_pauses(void)
 {
-  const SwTrial trial = LARGE(SW_TRIAL_EMIT);
+  const SwDrill drill = LARGE(SW_DRILL_EMIT);
   if (!mount_disk(10))
     return;
-  g_autoptr(SwJob) job = sw_job_open(sw_trial_get_file("emit.job"), NULL);
+  g_autoptr(SwJob) job = sw_job_open(sw_drill_get_file("emit.job"), NULL);
   sw_job_set(job, "size", "2000000");
   sw_job_set_value(job, "rounds", "8");
   g_autoptr(SwRun) run = sw_run_start(
-      &(SwRunParams){.job = job, .folder = sw_test_path(trial.folder), .waits_for_room = TRUE});
+      &(SwRunParams){.job = job, .folder = sw_test_path(drill.folder), .waits_for_room = TRUE});
   g_autoptr(SwProgress) progress = NULL;
   do {
     g_assert_false(sw_run_wait(run, 0.02));
@@ -84,18 +84,18 @@ static void test_full_disk_pauses(void)
   g_assert_no_errno(g_remove(sw_test_path("disk/filler")));
   sw_run_continue(run);
   g_assert_true(sw_run_wait(run, 300));
-  g_auto(SwTestOutput) output = sw_test_cli("export", trial.folder, "--csv", "out.csv");
+  g_auto(SwTestOutput) output = sw_test_cli("export", drill.folder, "--csv", "out.csv");
   sw_assert_status(output, 0);
-  sw_trial_check(&trial);
+  sw_drill_check(&drill);
   g_assert_no_errno(umount2(sw_test_path("disk"), MNT_DETACH));
 }
 
 static void test_export_checks_for_room(void)
 {
-  const SwTrial trial = {SW_TRIAL_EMIT, 8, .size = 2000000};
+  const SwDrill drill = {SW_DRILL_EMIT, 8, .size = 2000000};
   if (!mount_disk(1))
     return;
-  g_auto(SwTestOutput) whole = sw_trial_run(&trial);
+  g_auto(SwTestOutput) whole = sw_drill_run(&drill);
   sw_assert_status(whole, 0);
   sw_test_write("disk/old.csv", "precious");
 
@@ -108,12 +108,12 @@ static void test_export_checks_for_room(void)
   g_assert_no_errno(umount2(sw_test_path("disk"), MNT_DETACH));
 }
 
-static SwTestOutput stop_part_way(const SwTrial *trial)
+static SwTestOutput stop_part_way(const SwDrill *drill)
 {
-  GPid cli = sw_trial_start(trial);
-  sw_trial_await_slices(cli, 20);
+  GPid cli = sw_drill_start(drill);
+  sw_drill_await_slices(cli, 20);
   g_assert_no_errno(kill(cli, SIGTERM));
-  SwTestOutput output = sw_trial_finish(cli);
+  SwTestOutput output = sw_drill_finish(cli);
   sw_assert_status(output, 130);
   return output;
 }
@@ -121,21 +121,21 @@ static SwTestOutput stop_part_way(const SwTrial *trial)
 /* A limit on the size of files fails a write that the check for room had let through. */
 static void test_failed_write(gconstpointer kind)
 {
-  const SwTrial trial = {GPOINTER_TO_INT(kind), SW_TRIAL_SECOND / 64, .size = 4000000,
+  const SwDrill drill = {GPOINTER_TO_INT(kind), SW_DRILL_SECOND / 64, .size = 4000000,
                          .options = SW_WORDS("--slice-ms", "4")};
-  g_auto(SwTestOutput) stopped = stop_part_way(&trial);
+  g_auto(SwTestOutput) stopped = stop_part_way(&drill);
 
   struct rlimit usual;
   g_assert_no_errno(getrlimit(RLIMIT_FSIZE, &usual));
   g_assert_no_errno(setrlimit(RLIMIT_FSIZE, &(struct rlimit){MB, usual.rlim_max}));
-  GPid cli = sw_trial_start_resume(&trial);
+  GPid cli = sw_drill_start_resume(&drill);
   g_assert_no_errno(setrlimit(RLIMIT_FSIZE, &usual));
-  g_auto(SwTestOutput) failed = sw_trial_finish(cli);
+  g_auto(SwTestOutput) failed = sw_drill_finish(cli);
   sw_assert_status(failed, 1);
   sw_assert_contains(failed.err, "too large");
-  g_assert_cmpfloat(sw_trial_get_number(&failed, "items"), >=,
-                    sw_trial_get_number(&stopped, "items"));
-  sw_trial_check_resume(&trial);
+  g_assert_cmpfloat(sw_drill_get_number(&failed, "items"), >=,
+                    sw_drill_get_number(&stopped, "items"));
+  sw_drill_check_resume(&drill);
 }
 
 static void damage(const char *path, gboolean truncates)
@@ -158,11 +158,11 @@ static void shell(const char *script)
 /* Whichever file is damaged, the result is right or there is none. */
 static void test_damage(gconstpointer kind)
 {
-  const SwTrial trial = {GPOINTER_TO_INT(kind), SW_TRIAL_SECOND / 4,
+  const SwDrill drill = {GPOINTER_TO_INT(kind), SW_DRILL_SECOND / 4,
                          .options = SW_WORDS("--slice-ms", "1")};
-  g_auto(SwTestOutput) stopped = stop_part_way(&trial);
+  g_auto(SwTestOutput) stopped = stop_part_way(&drill);
   shell("mv run stopped; cp -r stopped run");
-  sw_trial_check_resume(&trial);
+  sw_drill_check_resume(&drill);
   shell("mv run complete");
 
   g_auto(SwTestOutput) listing =
@@ -178,9 +178,9 @@ static void test_damage(gconstpointer kind)
 
     g_auto(SwTestOutput) output = g_str_equal(parts[0], "complete")
                                       ? sw_test_cli("export", "run", "--csv", "out.csv")
-                                      : sw_trial_finish(sw_trial_start_resume(&trial));
+                                      : sw_drill_finish(sw_drill_start_resume(&drill));
     if (output.status == 0) {
-      sw_trial_check(&trial);
+      sw_drill_check(&drill);
       continue;
     }
     refusals++;
@@ -193,24 +193,24 @@ static void test_damage(gconstpointer kind)
 
 static void test_changed_kernel(void)
 {
-  const SwTrial trial = {SW_TRIAL_EMIT, .rounds = SW_TRIAL_SECOND};
-  g_auto(SwTestOutput) copied = sw_test_command("cp", "-r", sw_trial_get_file(""), "jobs");
-  GPid cli = sw_trial_spawn(NULL, SW_WORDS("run", "jobs/emit.job", "--set",
-                                           "rounds=" G_STRINGIFY(SW_TRIAL_SECOND), "--dir", "run",
+  const SwDrill drill = {SW_DRILL_EMIT, .rounds = SW_DRILL_SECOND};
+  g_auto(SwTestOutput) copied = sw_test_command("cp", "-r", sw_drill_get_file(""), "jobs");
+  GPid cli = sw_drill_spawn(NULL, SW_WORDS("run", "jobs/emit.job", "--set",
+                                           "rounds=" G_STRINGIFY(SW_DRILL_SECOND), "--dir", "run",
                                            "--device", "cpu0"));
-  sw_trial_await_slices(cli, 1);
+  sw_drill_await_slices(cli, 1);
   g_assert_no_errno(kill(cli, SIGTERM));
-  g_auto(SwTestOutput) stopped = sw_trial_finish(cli);
+  g_auto(SwTestOutput) stopped = sw_drill_finish(cli);
   sw_assert_status(stopped, 130);
 
   sw_test_write("jobs/scramble.h", "uint scramble(uint x, uint rounds) { return 1; }\n");
-  sw_trial_check_resume(&trial);
+  sw_drill_check_resume(&drill);
 }
 
 static void add_for_two_kinds(const char *group, GTestDataFunc test)
 {
-  for (SwTrialKind kind = 0; kind <= SW_TRIAL_IN_PLACE; kind++) {
-    g_autofree char *path = g_build_path("/", group, sw_trial_names[kind], NULL);
+  for (SwDrillKind kind = 0; kind <= SW_DRILL_IN_PLACE; kind++) {
+    g_autofree char *path = g_build_path("/", group, sw_drill_names[kind], NULL);
     g_test_add_data_func(path, GINT_TO_POINTER(kind), test);
   }
 }
@@ -220,7 +220,7 @@ int main(int argc, char **argv)
   /* Mounts made in a namespace of its own end with this process. */
   has_own_mounts =
       unshare(CLONE_NEWNS) == 0 && mount("none", "/", "none", MS_REC | MS_PRIVATE, NULL) == 0;
-  sw_trial_init(&argc, &argv);
+  sw_drill_init(&argc, &argv);
   add_for_two_kinds("/full-disk", test_full_disk);
   g_test_add_func("/full-disk/pauses", test_full_disk_pauses);
   g_test_add_func("/full-disk/export", test_export_checks_for_room);

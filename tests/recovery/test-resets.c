@@ -1,11 +1,11 @@
 /* Launches that the emulated watchdog kills by force, in each maker's manner. */
 
-#include "sw-trial.h"
+#include "sw-drill.h"
 
 static const char *const manners[] = {"nvidia", "intel", "abort", "hang", "silent", "silent-once"};
 
 typedef struct {
-  SwTrialKind kind;
+  SwDrillKind kind;
   const char *manner;
 } Case;
 
@@ -19,15 +19,15 @@ static void test_reset(gconstpointer data)
         .limit_ms = 1000, .manner = row->manner, .kill_at = g_test_rand_int_range(first, 50)};
     g_test_message("killing launch %d", watchdog.kill_at);
     g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
-    const SwTrial trial = {row->kind, SW_TRIAL_SECOND / 16, (const char *const *)env,
-                           SW_WORDS("--slice-ms", "2"), .size = 4 * SW_TRIAL_SIZE};
+    const SwDrill drill = {row->kind, SW_DRILL_SECOND / 16, (const char *const *)env,
+                           SW_WORDS("--slice-ms", "2"), .size = 4 * SW_DRILL_SIZE};
     sw_test_remove_tree(sw_test_path("run"));
 
-    g_auto(SwTestOutput) output = sw_trial_run(&trial);
+    g_auto(SwTestOutput) output = sw_drill_run(&drill);
     sw_assert_status(output, 0);
     g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), ==, 1);
-    sw_trial_check(&trial);
-    g_assert_cmpfloat(sw_trial_get_number(&output, "restarts"), >=, 1);
+    sw_drill_check(&drill);
+    g_assert_cmpfloat(sw_drill_get_number(&output, "restarts"), >=, 1);
   }
 }
 
@@ -35,18 +35,18 @@ static void test_reset(gconstpointer data)
 static void test_reset_after_resume(gconstpointer data)
 {
   const Case *row = data;
-  SwTrial trial = {row->kind, SW_TRIAL_SECOND, .options = SW_WORDS("--slice-ms", "4")};
-  GPid cli = sw_trial_start(&trial);
-  sw_trial_await_slices(cli, 40);
+  SwDrill drill = {row->kind, SW_DRILL_SECOND, .options = SW_WORDS("--slice-ms", "4")};
+  GPid cli = sw_drill_start(&drill);
+  sw_drill_await_slices(cli, 40);
   g_assert_no_errno(kill(cli, SIGTERM));
-  g_auto(SwTestOutput) stopped = sw_trial_finish(cli);
+  g_auto(SwTestOutput) stopped = sw_drill_finish(cli);
   sw_assert_status(stopped, 130);
-  g_assert_cmpfloat(sw_trial_get_number(&stopped, "items"), >, 0);
+  g_assert_cmpfloat(sw_drill_get_number(&stopped, "items"), >, 0);
 
   const SwTestWatchdog watchdog = {.manner = row->manner, .kill_at = 30};
   g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
-  trial.env = (const char *const *)env;
-  sw_trial_check_resume(&trial);
+  drill.env = (const char *const *)env;
+  sw_drill_check_resume(&drill);
   g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), ==, 1);
 }
 
@@ -54,36 +54,36 @@ static void test_retries_are_few(void)
 {
   const SwTestWatchdog watchdog = {.manner = "intel", .kill_at = 3, .kill_times = 100};
   g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
-  SwTrial trial = {SW_TRIAL_IN_PLACE, SW_TRIAL_SECOND / 8, .env = (const char *const *)env};
-  g_auto(SwTestOutput) output = sw_trial_run(&trial);
+  SwDrill drill = {SW_DRILL_IN_PLACE, SW_DRILL_SECOND / 8, .env = (const char *const *)env};
+  g_auto(SwTestOutput) output = sw_drill_run(&drill);
   sw_assert_status(output, 1);
   g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), >=, 2);
   g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), <, 6);
   g_assert_false(g_file_test(sw_test_path("out.csv"), G_FILE_TEST_EXISTS));
 
-  trial.env = NULL;
-  sw_trial_check_resume(&trial);
+  drill.env = NULL;
+  sw_drill_check_resume(&drill);
 }
 
 static void add(const char *group, Case row, GTestDataFunc test)
 {
-  g_autofree char *path = g_build_path("/", group, sw_trial_names[row.kind], row.manner, NULL);
+  g_autofree char *path = g_build_path("/", group, sw_drill_names[row.kind], row.manner, NULL);
   g_test_add_data_func_full(path, g_memdup2(&row, sizeof row), test, g_free);
 }
 
 int main(int argc, char **argv)
 {
-  sw_trial_init(&argc, &argv);
+  sw_drill_init(&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS(manners); i++) {
-    add("/reset", (Case){SW_TRIAL_EMIT, manners[i]}, test_reset);
-    add("/reset", (Case){SW_TRIAL_STEP, manners[i]}, test_reset);
+    add("/reset", (Case){SW_DRILL_EMIT, manners[i]}, test_reset);
+    add("/reset", (Case){SW_DRILL_STEP, manners[i]}, test_reset);
     /* An unchanged kernel cannot count what it did: see docs/watchdogs.md. */
     if (!g_str_equal(manners[i], "silent-once"))
-      add("/reset", (Case){SW_TRIAL_IN_PLACE, manners[i]}, test_reset);
+      add("/reset", (Case){SW_DRILL_IN_PLACE, manners[i]}, test_reset);
   }
-  add("/reset", (Case){SW_TRIAL_REPEATED, "nvidia"}, test_reset);
-  add("/reset", (Case){SW_TRIAL_REPEATED, "silent"}, test_reset);
-  for (SwTrialKind kind = 0; kind < SW_TRIAL_KINDS; kind++)
+  add("/reset", (Case){SW_DRILL_REPEATED, "nvidia"}, test_reset);
+  add("/reset", (Case){SW_DRILL_REPEATED, "silent"}, test_reset);
+  for (SwDrillKind kind = 0; kind < SW_DRILL_KINDS; kind++)
     add("/after-resume", (Case){kind, "silent"}, test_reset_after_resume);
   g_test_add_func("/retries-are-few", test_retries_are_few);
   return g_test_run();

@@ -1,4 +1,4 @@
-#include "sw-trial.h"
+#include "sw-drill.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -11,9 +11,9 @@
 #define POLL_US 2000
 #define REPEATS 8
 
-const char *const sw_trial_names[SW_TRIAL_KINDS] = {"emit", "in-place", "repeated", "step"};
+const char *const sw_drill_names[SW_DRILL_KINDS] = {"emit", "in-place", "repeated", "step"};
 
-void sw_trial_init(int *argc, char ***argv)
+void sw_drill_init(int *argc, char ***argv)
 {
   g_setenv("POCL_MAX_PTHREAD_COUNT", "1", TRUE);
   /* An orphan then becomes this process's child, where it can be seen. */
@@ -21,7 +21,7 @@ void sw_trial_init(int *argc, char ***argv)
   sw_test_init(argc, argv);
 }
 
-const char *sw_trial_get_file(const char *name)
+const char *sw_drill_get_file(const char *name)
 {
   g_autofree char *path = g_test_build_filename(G_TEST_DIST, "recovery", "jobs", name, NULL);
   return g_intern_string(path);
@@ -34,7 +34,7 @@ static void set_up_child(gpointer unused)
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-GPid sw_trial_spawn(const char *const *env, const char *const *args)
+GPid sw_drill_spawn(const char *const *env, const char *const *args)
 {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_add(builder, "env");
@@ -56,22 +56,22 @@ GPid sw_trial_spawn(const char *const *env, const char *const *args)
   return cli;
 }
 
-static const char *get_folder(const SwTrial *self)
+static const char *get_folder(const SwDrill *self)
 {
   return self->folder ? self->folder : "run";
 }
 
-static guint get_size(const SwTrial *self)
+static guint get_size(const SwDrill *self)
 {
-  return self->size ? self->size : SW_TRIAL_SIZE;
+  return self->size ? self->size : SW_DRILL_SIZE;
 }
 
-static guint get_repeats(const SwTrial *self)
+static guint get_repeats(const SwDrill *self)
 {
-  return self->kind == SW_TRIAL_REPEATED ? REPEATS : 1;
+  return self->kind == SW_DRILL_REPEATED ? REPEATS : 1;
 }
 
-static GPid start(const SwTrial *self, const char *const *command)
+static GPid start(const SwDrill *self, const char *const *command)
 {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_addv(builder, (const char **)command);
@@ -84,24 +84,24 @@ static GPid start(const SwTrial *self, const char *const *command)
 
   g_auto(GStrv) args = g_strv_builder_end(builder);
   g_remove(sw_test_path("out.csv"));
-  return sw_trial_spawn(self->env, (const char *const *)args);
+  return sw_drill_spawn(self->env, (const char *const *)args);
 }
 
-GPid sw_trial_start(const SwTrial *self)
+GPid sw_drill_start(const SwDrill *self)
 {
-  g_autofree char *job = g_strconcat(sw_trial_names[self->kind], ".job", NULL);
+  g_autofree char *job = g_strconcat(sw_drill_names[self->kind], ".job", NULL);
   g_autofree char *rounds = g_strdup_printf("rounds=%u", self->rounds / get_repeats(self));
   g_autofree char *size = g_strdup_printf("%u", get_size(self));
-  return start(self, SW_WORDS("run", sw_trial_get_file(job), "--size", size, "--set", rounds,
+  return start(self, SW_WORDS("run", sw_drill_get_file(job), "--size", size, "--set", rounds,
                               "--dir", get_folder(self)));
 }
 
-GPid sw_trial_start_resume(const SwTrial *self)
+GPid sw_drill_start_resume(const SwDrill *self)
 {
   return start(self, SW_WORDS("resume", get_folder(self)));
 }
 
-gboolean sw_trial_is_running(GPid cli)
+gboolean sw_drill_is_running(GPid cli)
 {
   siginfo_t info = {0};
   g_assert_no_errno(waitid(P_PID, cli, &info, WEXITED | WNOHANG | WNOWAIT));
@@ -115,7 +115,7 @@ static void doze(gint64 deadline_us, const char *complaint)
   g_usleep(POLL_US);
 }
 
-SwTestOutput sw_trial_finish(GPid cli)
+SwTestOutput sw_drill_finish(GPid cli)
 {
   int status = 0;
   for (gint64 deadline_us = g_get_monotonic_time() + PATIENCE_US;
@@ -128,16 +128,16 @@ SwTestOutput sw_trial_finish(GPid cli)
                         sw_test_read(sw_test_path("stdout")), sw_test_read(sw_test_path("stderr"))};
 }
 
-void sw_trial_await_file(GPid cli, const char *name, goffset size_bytes)
+void sw_drill_await_file(GPid cli, const char *name, goffset size_bytes)
 {
   g_autofree char *path = g_build_filename(sw_test_path("run"), name, NULL);
   GStatBuf info;
   for (gint64 deadline_us = g_get_monotonic_time() + PATIENCE_US;
        g_stat(path, &info) != 0 || info.st_size < size_bytes;)
-    doze(sw_trial_is_running(cli) ? deadline_us : 0, "The run did not get that far");
+    doze(sw_drill_is_running(cli) ? deadline_us : 0, "The run did not get that far");
 }
 
-GArray *sw_trial_list_runners(GPid cli)
+GArray *sw_drill_list_runners(GPid cli)
 {
   GArray *runners = g_array_new(FALSE, FALSE, sizeof(GPid));
   g_autofree char *parent = g_strdup_printf("\nPPid:\t%d\n", cli);
@@ -152,7 +152,7 @@ GArray *sw_trial_list_runners(GPid cli)
   return runners;
 }
 
-double sw_trial_get_number(const SwTestOutput *output, const char *name)
+double sw_drill_get_number(const SwTestOutput *output, const char *name)
 {
   g_autoptr(JsonNode) root = json_from_string(output->out, NULL);
   g_assert_nonnull(root);
@@ -187,10 +187,10 @@ static Scramble make_scramble(guint rounds)
   return self;
 }
 
-static char *work_out(const SwTrial *self)
+static char *work_out(const SwDrill *self)
 {
   Scramble scramble = make_scramble(self->rounds / get_repeats(self));
-  gboolean emits = self->kind == SW_TRIAL_EMIT || self->kind == SW_TRIAL_STEP;
+  gboolean emits = self->kind == SW_DRILL_EMIT || self->kind == SW_DRILL_STEP;
   GString *csv = g_string_new(emits ? "index,value\r\n" : "index,cells\r\n");
   for (guint32 index = 0; index < get_size(self); index++) {
     guint32 x = 0;
@@ -202,7 +202,7 @@ static char *work_out(const SwTrial *self)
   return g_string_free(csv, FALSE);
 }
 
-void sw_trial_check(const SwTrial *self)
+void sw_drill_check(const SwDrill *self)
 {
   g_autofree char *expected = work_out(self);
   g_autofree char *actual = sw_test_read(sw_test_path("out.csv"));
@@ -214,9 +214,9 @@ void sw_trial_check(const SwTrial *self)
             expected + same);
 }
 
-void sw_trial_check_resume(const SwTrial *self)
+void sw_drill_check_resume(const SwDrill *self)
 {
-  g_auto(SwTestOutput) output = sw_trial_finish(sw_trial_start_resume(self));
+  g_auto(SwTestOutput) output = sw_drill_finish(sw_drill_start_resume(self));
   sw_assert_status(output, 0);
-  sw_trial_check(self);
+  sw_drill_check(self);
 }
