@@ -14,6 +14,7 @@ SwExit sw_command_export(const SwCommand *self, GStrv args)
   g_auto(SwOutputs) outputs = sw_outputs_make();
   g_autoptr(JsonArray) written = json_array_new();
   g_autoptr(GError) error = NULL;
+  g_autoptr(SwManifest) manifest = NULL;
   g_autofree char *rows = NULL;
   gboolean is_quiet = FALSE;
   const GOptionEntry entries[] = {
@@ -33,7 +34,8 @@ SwExit sw_command_export(const SwCommand *self, GStrv args)
     return SW_EXIT_USAGE;
   }
   sw_terminal_catch_signals();
-  if (!sw_outputs_check_tables(&outputs, operands[0], &error) ||
+  if (!(manifest = sw_manifest_load(operands[0], &error)) ||
+      !sw_outputs_check_tables(&outputs, manifest, &error) ||
       !sw_outputs_write(&outputs, operands[0], is_quiet, written, &error))
     return sw_cli_fail(error);
   return SW_EXIT_OK;

@@ -100,7 +100,7 @@ static void add_argument(GPtrArray *listing, const SwJob *job, const char *name,
   const char *value = sw_job_get_value(job, name);
   g_autofree char *option = g_strdup_printf("--set %s=%s", name, value ? value : hint);
 
-  sw_listing_add(listing, option, meaning, NULL);
+  sw_listing_add(listing, option, meaning, sw_job_get_help(job, name), NULL);
 }
 
 static void print_kernel(const SwJob *job, const SwKernelInfo *kernel)

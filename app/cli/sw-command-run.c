@@ -13,8 +13,10 @@
 /* How a run went, and what became of it. */
 typedef struct {
   SwProgress *progress; /* NULL if it never started */
+  SwManifest *manifest;
   GError *error;
   JsonArray *written;
+  gboolean is_finished; /* resuming would add nothing */
   gboolean is_interrupted;
   gboolean is_deleted;
 } Ending;
@@ -22,6 +24,7 @@ typedef struct {
 static void ending_clear(Ending *self)
 {
   g_clear_pointer(&self->progress, sw_progress_free);
+  g_clear_pointer(&self->manifest, sw_manifest_free);
   g_clear_error(&self->error);
   json_array_unref(self->written);
 }
@@ -32,13 +35,20 @@ static const char *get_folder(const Ending *self)
   return self->progress && !self->is_deleted ? self->progress->folder : NULL;
 }
 
-/* Resuming would add nothing. */
-static gboolean is_finished(const SwRequest *request, const SwProgress *progress)
+static gboolean has_enough_results(const Ending *self)
 {
-  guint64 wanted = request->params.max_results;
+  guint64 wanted = self->manifest ? self->manifest->max_results : 0;
 
-  return progress->state == SW_RUN_COMPLETE ||
-         (progress->reached_limit && wanted > 0 && progress->results >= wanted);
+  return wanted > 0 && self->progress->results >= wanted;
+}
+
+/* Having found so many results is not yet having found the first so many. */
+static gboolean has_first_results(const Ending *self)
+{
+  g_autoptr(SwTable) table =
+      has_enough_results(self) ? sw_table_open(self->progress->folder, NULL, NULL, NULL) : NULL;
+
+  return table && !sw_table_get_partial_note(table);
 }
 
 static void delete_folder(Ending *self)
@@ -48,7 +58,7 @@ static void delete_folder(Ending *self)
   self->is_deleted = lock && sw_folder_delete(lock, NULL);
 }
 
-static void summarize(const SwProgress *progress)
+static void summarize(const SwProgress *progress, gboolean is_done)
 {
   g_autoptr(GString) line = g_string_new(NULL);
   g_autofree char *time = sw_format_duration(progress->wall_s);
@@ -57,9 +67,8 @@ static void summarize(const SwProgress *progress)
   g_autofree char *slices = sw_format_count(progress->slices);
   g_autofree char *longest = sw_format_duration(progress->longest_slice_ms / 1000);
 
-  g_string_printf(
-      line, progress->state == SW_RUN_COMPLETE ? _("Complete in %s") : _("Stopped after %s"), time);
-  if (progress->state != SW_RUN_COMPLETE && progress->fraction >= 0)
+  g_string_printf(line, is_done ? _("Done in %s") : _("Stopped after %s"), time);
+  if (!is_done && progress->fraction >= 0)
     g_string_append_printf(line, progress->is_guess ? _(" at about %.0f%%") : _(" at %.0f%%"),
                            floor(100 * progress->fraction));
   g_string_append(line, ": ");
@@ -85,7 +94,12 @@ static void follow(const SwRequest *request, Ending *ending)
 
   ending->progress = sw_watch_follow(&watch);
   ending->is_interrupted = watch.is_interrupted;
+  ending->manifest = watch.manifest;
   ending->error = watch.refusal;
+  ending->is_finished = ending->progress->state == SW_RUN_COMPLETE || has_first_results(ending);
+  /* The last slice finds more than were asked for, but no table shows them. */
+  if (has_enough_results(ending))
+    ending->progress->results = ending->manifest->max_results;
   if (watch.refusal && request->job)
     delete_folder(ending);
   else if (!watch.refusal && ending->progress->error)
@@ -99,13 +113,13 @@ static void execute(const SwRequest *request, Ending *ending)
   if (ending->error || !get_folder(ending))
     return;
   if (!request->is_quiet)
-    summarize(ending->progress);
+    summarize(ending->progress, ending->is_finished);
   if (ending->is_interrupted)
     return;
   sw_outputs_write(&request->outputs, get_folder(ending), request->is_quiet, ending->written,
                    &ending->error);
   /* A closed pipe may also mean that its reader failed, so a long run stays. */
-  if (request->params.is_temporary && is_finished(request, ending->progress) &&
+  if (request->params.is_temporary && ending->is_finished &&
       (!ending->error ||
        (sw_cli_is_closed_pipe(ending->error) && ending->progress->wall_s < CHEAP_RUN_S)))
     delete_folder(ending);
@@ -115,8 +129,7 @@ static void advise(const SwRequest *request, const Ending *ending)
 {
   g_autoptr(GString) command = g_string_new(SW_CLI_NAME);
   gboolean wants_files = request->outputs.files->len > 0;
-  gboolean can_go_on =
-      ending->progress->state == SW_RUN_STOPPED && !is_finished(request, ending->progress);
+  gboolean can_go_on = ending->progress->state == SW_RUN_STOPPED && !ending->is_finished;
   gboolean is_done = !can_go_on && !ending->error && !ending->is_interrupted;
 
   if (is_done && request->folder && (wants_files || request->is_quiet))
@@ -186,7 +199,8 @@ static void report(const SwRequest *request, const Ending *ending, SwExit status
   json_object_set_int_member(object, "restarts", progress->restarts);
   sw_json_set_number(object, "fraction", progress->fraction >= 0 ? progress->fraction : NAN);
   json_object_set_boolean_member(object, "partial",
-                                 !is_finished(request, progress) || request->params.n_shards > 1);
+                                 !ending->is_finished ||
+                                     (ending->manifest && ending->manifest->n_shards > 1));
   sw_json_set_number(object, "score", progress->score);
   sw_json_set_text(object, "folder", get_folder(ending));
   json_object_set_array_member(object, "devices", list_lanes(progress->lanes));

@@ -63,7 +63,7 @@ static gboolean on_file(const char *option, const char *path, gpointer data, GEr
 
   while (!g_str_equal(option, format_options[output.format]))
     output.format++;
-  output.table = g_strdup(output.format == SW_EXPORT_TRACE ? "slices" : self->table);
+  output.table = g_strdup(output.format == SW_EXPORT_TRACE ? SW_SLICES_TABLE : self->table);
   self->is_spare &= output.format == SW_EXPORT_TRACE;
   g_array_append_val(self->files, output);
   return TRUE;
@@ -139,20 +139,12 @@ gboolean sw_outputs_check_paths(SwOutputs *self, GError **error)
   return apply_spare_table(self, error);
 }
 
-static gboolean check_table(const char *folder, const char *name, GError **error)
-{
-  g_autoptr(SwCheckpoint) nothing = sw_checkpoint_new();
-  g_autoptr(SwTable) table = sw_table_open(folder, nothing, name, error);
-
-  return table != NULL;
-}
-
-gboolean sw_outputs_check_tables(const SwOutputs *self, const char *folder, GError **error)
+gboolean sw_outputs_check_tables(const SwOutputs *self, const SwManifest *manifest, GError **error)
 {
   for (guint i = 0; i < self->files->len; i++)
-    if (!check_table(folder, get_output(self, i)->table, error))
+    if (!sw_table_check_name(manifest, get_output(self, i)->table, error))
       return FALSE;
-  return !self->is_spare || check_table(folder, self->table, error);
+  return !self->is_spare || sw_table_check_name(manifest, self->table, error);
 }
 
 gboolean sw_outputs_use_stdout(const SwOutputs *self)
@@ -233,7 +225,7 @@ static gboolean write_output(const SwOutputs *self, const SwOutput *output, SwTa
   if (writing.is_shown)
     announce(output, params.n_rows);
   if (sw_table_get_partial_note(table))
-    sw_cli_say(_("%s is partial. %s"), is_stdout(output) ? _("The output") : output->path,
+    sw_cli_say("%s: %s", is_stdout(output) ? _("Standard output") : output->path,
                sw_table_get_partial_note(table));
   json_array_add_object_element(written, describe(output, table, params.n_rows));
   return TRUE;

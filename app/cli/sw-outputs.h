@@ -31,7 +31,7 @@ gboolean sw_outputs_expand(SwOutputs *self, SwShard shard, gboolean is_shared, G
 gboolean sw_outputs_check_paths(SwOutputs *self, GError **error);
 
 /* Once the run exists: whether it has every table. */
-gboolean sw_outputs_check_tables(const SwOutputs *self, const char *folder, GError **error);
+gboolean sw_outputs_check_tables(const SwOutputs *self, const SwManifest *manifest, GError **error);
 
 gboolean sw_outputs_use_stdout(const SwOutputs *self);
 

@@ -18,7 +18,6 @@ typedef struct {
   guint lanes;
   char *notice;
   char *pause_reason;
-  gboolean has_checked_tables;
   gint64 draw_due_us;
   gint64 log_due_us;
 } Told;
@@ -181,13 +180,12 @@ static void tell_news(const SwProgress *progress, Told *told)
   say_if_new(&told->pause_reason, is_held_up ? progress->error->message : NULL);
 }
 
-static void check_tables(SwWatch *self, const SwProgress *progress, Told *told)
+static void check_tables(SwWatch *self, const SwProgress *progress)
 {
-  if (told->has_checked_tables || !progress->folder || progress->state == SW_RUN_STARTING ||
-      progress->state == SW_RUN_FAILED)
+  if (self->manifest || !progress->folder)
     return;
-  told->has_checked_tables = TRUE;
-  if (!sw_outputs_check_tables(self->outputs, progress->folder, &self->refusal))
+  self->manifest = sw_manifest_load(progress->folder, NULL);
+  if (self->manifest && !sw_outputs_check_tables(self->outputs, self->manifest, &self->refusal))
     sw_run_stop(self->run);
 }
 
@@ -203,7 +201,7 @@ SwProgress *sw_watch_follow(SwWatch *self)
       stop(self);
     g_clear_pointer(&progress, sw_progress_free);
     progress = sw_run_get_progress(self->run);
-    check_tables(self, progress, &told);
+    check_tables(self, progress);
     if (!self->refusal)
       tell_news(progress, &told);
     if (!has_ended)

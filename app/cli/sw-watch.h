@@ -15,6 +15,7 @@ typedef struct {
   gboolean is_quiet;
 
   gboolean is_interrupted; /* out */
+  SwManifest *manifest;    /* out: NULL if no run was created */
   GError *refusal;         /* out: the run lacks a table of `outputs`, and was stopped at once */
 } SwWatch;
 

@@ -31,6 +31,12 @@ static gboolean load_raw(SwArray *self, GBytes *file, const SwPacker *packer, GE
 gboolean sw_array_load(SwArray *self, const char *path, SwType type, guint64 max_bytes,
                        GError **error)
 {
+  return sw_array_load_named(self, path, type, max_bytes, &(SwArrayNames){0}, error);
+}
+
+gboolean sw_array_load_named(SwArray *self, const char *path, SwType type, guint64 max_bytes,
+                             SwArrayNames *names, GError **error)
+{
   g_autofree char *name = g_filename_display_name(path);
   g_auto(SwPacker) packer = sw_packer_make(name, type, max_bytes);
   g_autoptr(GBytes) file = sw_input_map(path, error);
@@ -46,7 +52,7 @@ gboolean sw_array_load(SwArray *self, const char *path, SwType type, guint64 max
     return sw_fail(error, SW_ERROR_INPUT,
                    _("A buffer of structs takes raw bytes from a .bin or .npy file, not %s."),
                    name);
-  return sw_grid_load(self, path, &packer, error);
+  return sw_grid_load(self, path, &packer, names, error);
 }
 
 void sw_array_clear(SwArray *self)

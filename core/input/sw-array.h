@@ -18,6 +18,20 @@ gboolean sw_array_load(SwArray *self, const char *path, SwType type, guint64 max
 void sw_array_clear(SwArray *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SwArray, sw_array_clear)
 
+/* What a text table calls its columns and rows. Any field may be NULL. */
+typedef struct {
+  /* If a header has all of these names, in either case and perhaps with a unit in brackets, only
+   * those columns are read, in this order. Ends with NULL. */
+  const char *const *wanted;
+  /* The names found are added to these, as allocated strings. With `rows`, a row may begin with a
+   * name. */
+  GPtrArray *columns;
+  GPtrArray *rows;
+} SwArrayNames;
+
+gboolean sw_array_load_named(SwArray *self, const char *path, SwType type, guint64 max_bytes,
+                             SwArrayNames *names, GError **error);
+
 typedef enum {
   SW_NUMBER_OK,
   SW_NUMBER_UNREADABLE,

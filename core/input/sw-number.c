@@ -4,7 +4,13 @@
 #include <float.h>
 #include <math.h>
 
-#define MAX_EXACT_POWER 27 /* 5^27 fits in 64 bits */
+/* The greatest powers of ten that 53 and 64 bits hold exactly. */
+#define MAX_POWER 22
+#define MAX_WIDE_POWER 27
+
+static const double powers[MAX_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                             1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                             1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* digits * 10^exponent, and a little more if `is_cut`. */
 typedef struct {
@@ -26,7 +32,7 @@ static inline const char *read_digits(const char *at, const char *end, Decimal *
 
   for (; at < end && is_digit(*at) && digits < G_MAXUINT64 / 10; at++)
     digits = digits * 10 + (guint64)(*at - '0');
-  for (; at < end && is_digit(*at); at++) {
+  for (; G_UNLIKELY(digits >= G_MAXUINT64 / 10) && at < end && is_digit(*at); at++) {
     if (!decimal->is_cut && g_uint64_checked_mul(&more, digits, 10) &&
         g_uint64_checked_add(&more, more, (guint64)(*at - '0'))) {
       digits = more;
@@ -41,8 +47,10 @@ static inline const char *read_digits(const char *at, const char *end, Decimal *
 
 static inline const char *skip_sign(const char *at, const char *end, gboolean *is_negative)
 {
-  *is_negative = at < end && *at == '-';
-  return at + (at < end && (*at == '-' || *at == '+'));
+  char first = at < end ? *at : '\0';
+
+  *is_negative = first == '-';
+  return at + (*is_negative | (first == '+'));
 }
 
 static gboolean read_exponent(const char *at, const char *end, Decimal *decimal)
@@ -162,23 +170,34 @@ SwNumberStatus sw_number_from_double(double number, SwScalar scalar, void *value
 
 /* Both factors are exact in a 64-bit significand, so the product is rounded once there. Rounding it
  * again is wrong only if it then lies halfway between two doubles. */
-static inline gboolean convert_quickly(const Decimal *decimal, double *number)
+static gboolean convert_widely(const Decimal *decimal, double *number)
 {
-  static const long double powers[MAX_EXACT_POWER + 1] = {
-      1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
-      1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
-      1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-  long double wide = decimal->digits, beyond;
+  gint64 places = ABS(decimal->exponent);
+  long double wide = decimal->digits, power, beyond;
 
-  if (LDBL_MANT_DIG < 64 || decimal->is_cut || ABS(decimal->exponent) > MAX_EXACT_POWER)
+  if (LDBL_MANT_DIG < 64 || places > MAX_WIDE_POWER)
     return FALSE;
-  wide =
-      decimal->exponent < 0 ? wide / powers[-decimal->exponent] : wide * powers[decimal->exponent];
+  power = (long double)powers[places / 2] * powers[places - places / 2];
+  wide = decimal->exponent < 0 ? wide / power : wide * power;
   *number = (double)wide;
   beyond = wide + (wide - *number);
-  if (beyond != wide && (double)beyond == beyond)
+  return beyond == wide || (double)beyond != beyond;
+}
+
+static inline gboolean convert_quickly(const Decimal *decimal, double *number)
+{
+  static const double signs[] = {1, -1}; /* a branch on the sign would often be mispredicted */
+  double digits = (double)(gint64)decimal->digits;
+
+  if (decimal->is_cut)
     return FALSE;
-  *number = copysign(*number, -decimal->is_negative);
+  if (FLT_EVAL_METHOD == 0 && decimal->digits >> DBL_MANT_DIG == 0 &&
+      ABS(decimal->exponent) <= MAX_POWER)
+    *number = decimal->exponent < 0 ? digits / powers[-decimal->exponent]
+                                    : digits * powers[decimal->exponent];
+  else if (!convert_widely(decimal, number))
+    return FALSE;
+  *number *= signs[decimal->is_negative];
   return TRUE;
 }
 

@@ -17,6 +17,11 @@ void sw_packer_clear(SwPacker *self)
   g_clear_pointer(&self->data, g_free);
 }
 
+void sw_packer_restart(SwPacker *self)
+{
+  self->length = self->count = self->component = 0;
+}
+
 gboolean sw_packer_check_size(const SwPacker *self, guint64 size_bytes, GError **error)
 {
   g_autofree char *size = NULL;

@@ -18,6 +18,9 @@ SwPacker sw_packer_make(const char *name, SwType type, guint64 max_bytes);
 void sw_packer_clear(SwPacker *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SwPacker, sw_packer_clear)
 
+/* Forgets the numbers so far. */
+void sw_packer_restart(SwPacker *self);
+
 /* Fails if so many bytes are more than the buffer may hold. */
 gboolean sw_packer_check_size(const SwPacker *self, guint64 size_bytes, GError **error);
 
@@ -45,4 +48,5 @@ static inline void *sw_packer_next(SwPacker *self)
 gboolean sw_packer_finish(SwPacker *self, guint64 columns, SwArray *array, GError **error);
 
 gboolean sw_npy_load(SwArray *array, GBytes *file, SwPacker *packer, GError **error);
-gboolean sw_grid_load(SwArray *array, const char *path, SwPacker *packer, GError **error);
+gboolean sw_grid_load(SwArray *array, const char *path, SwPacker *packer, SwArrayNames *names,
+                      GError **error);

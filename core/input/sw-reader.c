@@ -1,7 +1,10 @@
 #include "input/sw-reader.h"
 
+#include "input/sw-league.h"
+
 static const SwReader *const readers[] = {
     &sw_graph_reader,
+    &sw_league_reader,
     NULL,
 };
 

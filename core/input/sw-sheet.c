@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #define SAMPLE_LINES 200
+#define SAMPLE_BYTES 4096
 #define SHOWN_BYTES 40
 
 struct SwSheet {
@@ -75,26 +76,12 @@ static SwCell take_line(SwSheet *self)
   return (SwCell){start, (gsize)(end - start)};
 }
 
-static gboolean begins_with(SwCell cell, const char *prefix)
-{
-  return cell.length >= strlen(prefix) && memcmp(cell.text, prefix, strlen(prefix)) == 0;
-}
-
 /* A spreadsheet's error values begin like a comment, but passing over one would lose a row. */
-static gboolean is_remark(SwCell line)
+static inline gboolean is_remark(SwCell line)
 {
-  static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#NUM!",
-                                       "#REF!", "#NAME?",  "#NULL!"};
-
   line = trim(line.text, line.text + line.length);
-  if (line.length == 0)
-    return TRUE;
-  if (line.text[0] != '#' && line.text[0] != '%')
-    return FALSE;
-  for (gsize i = 0; i < G_N_ELEMENTS(errors); i++)
-    if (begins_with(line, errors[i]))
-      return FALSE;
-  return TRUE;
+  return line.length == 0 ||
+         ((line.text[0] == '#' || line.text[0] == '%') && !sw_cell_is_error(line));
 }
 
 static gboolean holds_unquoted(SwCell line, char c)
@@ -127,11 +114,22 @@ static gboolean is_separator(SwSheet *self, char c)
   return 2 * holding + (guint)last_holds > lines;
 }
 
+/* Whether some row of plain numbers has a space that cannot be one between thousands. */
+static gboolean has_spaced_numbers(const SwSheet *self)
+{
+  g_autoptr(GRegex) regex =
+      g_regex_new("^(?=[-+.0-9eE \\t]*+$).*?[0-9] +(?![0-9]{3}\\b)[-+.0-9]",
+                  G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF, 0, NULL);
+
+  return g_regex_match_full(regex, self->start, MIN(self->end - self->start, SAMPLE_BYTES), 0, 0,
+                            NULL, NULL);
+}
+
 static char find_separator(SwSheet *self)
 {
   for (const char *candidate = "\t;,|"; *candidate; candidate++)
     if (is_separator(self, *candidate))
-      return *candidate;
+      return *candidate == '\t' && has_spaced_numbers(self) ? ' ' : *candidate;
   return ' ';
 }
 
@@ -146,12 +144,12 @@ SwSheet *sw_sheet_open(const char *path, GError **error)
     return NULL;
   self->start = g_bytes_get_data(self->bytes, &length);
   self->end = self->start + length;
-  if (memchr(self->start, 0, MIN(length, 4096))) {
+  if (memchr(self->start, 0, MIN(length, SAMPLE_BYTES))) {
     g_set_error(error, SW_ERROR, SW_ERROR_INPUT,
                 _("%s is binary or UTF-16; save it as UTF-8 text, such as CSV."), self->name);
     return NULL;
   }
-  if (begins_with(sw_sheet_get_text(self), "\xef\xbb\xbf"))
+  if (sw_cell_begins_with(sw_sheet_get_text(self), "\xef\xbb\xbf"))
     self->start += 3;
   self->newline = find(self->start, self->end, '\n') + 1 < self->end ||
                           find(self->start, self->end, '\r') + 2 >= self->end
@@ -263,9 +261,12 @@ gboolean sw_sheet_next(SwSheet *self, SwSheetRow *row, GError **error)
     SwCell line = take_line(self);
 
     self->row_line = self->lines_read;
-    if (is_remark(line) || (self->row_line == 1 && begins_with(line, "sep=")))
+    if (is_remark(line) || (self->row_line == 1 && sw_cell_begins_with(line, "sep=")))
       continue;
     if (memchr(line.text, '"', line.length)) {
+      /* How a missing value is written in a table of one column. */
+      if (sw_cell_is(trim(line.text, line.text + line.length), "\"\""))
+        return sw_sheet_fail(self, 1, error, _("the cell is empty."));
       if (!split_with_quotes(self, line, error))
         return FALSE;
     } else if (self->separator == ' ') {
@@ -278,6 +279,15 @@ gboolean sw_sheet_next(SwSheet *self, SwSheetRow *row, GError **error)
   }
   *row = (SwSheetRow){self->cells, self->n_cells, self->row_line};
   return TRUE;
+}
+
+gboolean sw_sheet_seek(SwSheet *self, guint rows, SwSheetRow *row, GError **error)
+{
+  sw_sheet_rewind(self);
+  for (guint i = 0; i < rows; i++)
+    if (!sw_sheet_next(self, row, error))
+      return FALSE;
+  return sw_sheet_next(self, row, error);
 }
 
 gboolean sw_sheet_fail(const SwSheet *self, gsize column, GError **error, const char *format, ...)
@@ -295,6 +305,11 @@ gboolean sw_sheet_fail(const SwSheet *self, gsize column, GError **error, const 
                  message);
 }
 
+char *sw_cell_copy(SwCell cell)
+{
+  return g_utf8_make_valid(cell.text, (gssize)cell.length);
+}
+
 char *sw_cell_show(SwCell cell)
 {
   g_autofree char *text = g_utf8_make_valid(cell.text, (gssize)MIN(cell.length, SHOWN_BYTES));
@@ -308,4 +323,20 @@ char *sw_cell_show(SwCell cell)
 gboolean sw_cell_is(SwCell cell, const char *word)
 {
   return cell.length == strlen(word) && g_ascii_strncasecmp(cell.text, word, cell.length) == 0;
+}
+
+gboolean sw_cell_begins_with(SwCell cell, const char *prefix)
+{
+  return cell.length >= strlen(prefix) && memcmp(cell.text, prefix, strlen(prefix)) == 0;
+}
+
+gboolean sw_cell_is_error(SwCell cell)
+{
+  static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#NUM!",
+                                       "#REF!", "#NAME?",  "#NULL!"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(errors); i++)
+    if (sw_cell_begins_with(cell, errors[i]))
+      return TRUE;
+  return FALSE;
 }

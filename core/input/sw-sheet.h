@@ -37,13 +37,23 @@ void sw_sheet_rewind(SwSheet *self);
 /* FALSE on an error, such as a quote that is never closed. At the end `row->n_cells` is 0. */
 gboolean sw_sheet_next(SwSheet *self, SwSheetRow *row, GError **error);
 
+/* Rewinds, and reads the row after the first `rows`. */
+gboolean sw_sheet_seek(SwSheet *self, guint rows, SwSheetRow *row, GError **error);
+
 /* Sets an SW_ERROR_INPUT of "FILE, line L, column C: " and the message, for the row last read.
  * `column` counts from 1; 0 leaves it out. Always FALSE. */
 gboolean sw_sheet_fail(const SwSheet *self, gsize column, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* As valid UTF-8. */
+char *sw_cell_copy(SwCell cell);
 
 /* The cell for a message: valid UTF-8 on one line, and shortened if it is long. */
 char *sw_cell_show(SwCell cell);
 
 /* Whether the cell holds this word, in either case. */
 gboolean sw_cell_is(SwCell cell, const char *word);
+gboolean sw_cell_begins_with(SwCell cell, const char *prefix);
+
+/* Whether it begins with a spreadsheet's error value, such as #N/A. */
+gboolean sw_cell_is_error(SwCell cell);

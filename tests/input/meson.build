@@ -1,1 +1,1 @@
-tests = []
+tests = ['npy', 'number', 'tables']

@@ -1,6 +1,7 @@
 support_lib = static_library('support',
   'sw-test-plain.c',
   'sw-test-docs.c',
+  'sw-test-numpy.c',
   'sw-test-store.c',
   'sw-test.c',
   'sw-test-watchdog.c',
