@@ -1,1 +1,1 @@
-tests += ['range', 'cliffs', 'differential']
+tests += ['range', 'cliffs', 'differential', 'jobs']

@@ -5,6 +5,7 @@
 
 #define STYLES "plain/kernels/styles.cl"
 #define MOST_ITEMS 24000
+#define MOST_SIMULATED_ITEMS 1500
 #define BUFFER_BYTES (16 * MOST_ITEMS * sizeof(float))
 #define TRIALS 6
 
@@ -61,7 +62,9 @@ static cl_program ordinary_program, generic_program;
 static SwRange pick_range(const Style *style)
 {
   SwRange range = {.dims = style->dims, .size = {1, 1, 1}, .local = {1, 1, 1}};
-  int groups = MOST_ITEMS / (int)(style->local[0] * style->local[1] * style->local[2]) /
+  gboolean is_simulated = g_str_equal(sw_test_plain_get_compute()->device->platform, "Oclgrind");
+  int groups = (is_simulated ? MOST_SIMULATED_ITEMS : MOST_ITEMS) /
+               (int)(style->local[0] * style->local[1] * style->local[2]) /
                (style->traits & RAGGED ? 1 << (style->dims - 1) : 1);
 
   for (guint d = 0; d < style->dims; d++) {
@@ -196,6 +199,21 @@ static void test_huge(gconstpointer data)
   }
 }
 
+/* Oclgrind checks the prelude's own arithmetic and memory use, in both kinds of build. */
+static void test_oclgrind(gconstpointer program)
+{
+  g_auto(SwTestOutput) output =
+      sw_test_spawn((const char *const[]){"SW_TEST_DEVICE=", NULL},
+                    (const char *const[]){"oclgrind", "--data-races", "--check-api", program, "-p",
+                                          "/differential/every_function-1d", "-p",
+                                          "/differential/tiled_product-2d", "-p",
+                                          "/differential/in_helpers-3d-fixed", NULL});
+
+  sw_assert_status(output, 0);
+  sw_assert_contains(output.out, "ok 3 /differential/in_helpers-3d-fixed");
+  g_assert_cmpstr(output.err, ==, "");
+}
+
 int main(int argc, char **argv)
 {
   static const SwRange huge[] = {
@@ -203,6 +221,8 @@ int main(int argc, char **argv)
       {2, {70016, 65600, 1}, {32, 8, 1}, {0}},
       {3, {1664, 1700, 1600}, {32, 4, 2}, {0}},
   };
+
+  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
 
   sw_test_init(&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS(styles); i++) {
@@ -215,6 +235,7 @@ int main(int argc, char **argv)
     g_autofree char *path = g_strdup_printf("/differential/huge-%ud", huge[i].dims);
     g_test_add_data_func(path, &huge[i], test_huge);
   }
+  g_test_add_data_func("/differential/oclgrind", program, test_oclgrind);
 
   g_autofree char *prelude = sw_plain_prelude_new(NULL, FALSE);
   g_auto(cl_program) ordinary = ordinary_program = sw_test_plain_build(STYLES, NULL);

@@ -2,6 +2,7 @@
 
 #include "program/sw-program.h"
 
+#define FILL_BYTES (64u << 20)
 #define assert_cl(call) g_assert_cmpint((call), ==, CL_SUCCESS)
 
 const SwCompute *sw_test_plain_get_compute(void)
@@ -52,8 +53,10 @@ cl_mem sw_test_plain_buffer(const void *contents, gsize size_bytes)
                                  (void *)contents, &status);
 
   assert_cl(status);
-  if (!contents)
-    assert_cl(clEnqueueFillBuffer(compute->queue, buffer, &zero, 1, 0, size_bytes, 0, NULL, NULL));
+  /* In parts, since one fill of gigabytes is itself a long launch. */
+  for (gsize at = 0; !contents && at < size_bytes; at += FILL_BYTES)
+    assert_cl(clEnqueueFillBuffer(compute->queue, buffer, &zero, 1, at,
+                                  MIN(size_bytes - at, FILL_BYTES), 0, NULL, NULL));
   assert_cl(clFinish(compute->queue));
   return buffer;
 }
