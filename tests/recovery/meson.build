@@ -5,5 +5,11 @@ foreach name : ['disk', 'limit', 'manual', 'resets', 'signals']
     dependencies: support_dep,
     link_with: drill_lib,
   )
-  test(name, program, suite: 'recovery', env: test_env, protocol: 'tap', timeout: 900, depends: cli)
+  test(name, program,
+    suite: name == 'disk' ? ['recovery', 'threads'] : 'recovery',
+    env: test_env,
+    protocol: 'tap',
+    timeout: 900,
+    depends: cli,
+  )
 endforeach
