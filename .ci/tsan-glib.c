@@ -66,6 +66,38 @@ gpointer g_async_queue_try_pop(GAsyncQueue *queue)
   return data;
 }
 
+typedef struct {
+  GFunc func;
+  gpointer user_data;
+} Task;
+
+static void run_task(gpointer data, gpointer task)
+{
+  acquire(task);
+  ((Task *)task)->func(data, ((Task *)task)->user_data);
+  release(task);
+}
+
+GThreadPool *g_thread_pool_new(GFunc func, gpointer user_data, gint max_threads, gboolean exclusive,
+                               GError **error)
+{
+  Task *task = g_memdup2(&(Task){func, user_data}, sizeof(Task));
+  return REAL(g_thread_pool_new)(run_task, task, max_threads, exclusive, error);
+}
+
+gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error)
+{
+  release(pool->user_data);
+  return REAL(g_thread_pool_push)(pool, data, error);
+}
+
+void g_thread_pool_free(GThreadPool *pool, gboolean immediate, gboolean wait_)
+{
+  gpointer task = pool->user_data;
+  REAL(g_thread_pool_free)(pool, immediate, wait_);
+  acquire(task);
+}
+
 void g_atomic_rc_box_release_full(gpointer mem_block, GDestroyNotify clear_func)
 {
   release(mem_block);
