@@ -17,5 +17,7 @@
     <file>jobs/paths.job</file>
     <file>jobs/primes.cl</file>
     <file>jobs/primes.job</file>
+    <file>jobs/tournament.cl</file>
+    <file>jobs/tournament.job</file>
   </gresource>
 </gresources>
