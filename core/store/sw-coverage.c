@@ -70,9 +70,9 @@ static char *describe_items(const SwManifest *manifest, const SwCheckpoint *chec
 
   if (manifest->n_shards > 1)
     return g_strdup_printf(
-        _("Partial: this is shard %u/%u alone, with %s of %s items done; the table “%s” lists them."),
+        _("This is shard %u/%u alone, with %s of %s items done; the table “%s” lists them."),
         manifest->shard, manifest->n_shards, done, all, done_table);
-  return g_strdup_printf(_("Partial: %s of %s items are done; the table “%s” lists them."), done,
+  return g_strdup_printf(_("Only %s of %s items are done; the table “%s” lists them."), done,
                          all, done_table);
 }
 
@@ -86,12 +86,12 @@ char *sw_coverage_describe(const SwManifest *manifest, const SwCheckpoint *check
     return describe_items(manifest, checkpoint, done_table);
   if (manifest->n_shards > 1)
     return g_strdup_printf(sw_coverage_is_finished(manifest, checkpoint)
-                               ? _("Partial: this is shard %u/%u alone.")
-                               : _("Partial: this is shard %u/%u alone, and it has not finished."),
+                               ? _("This is shard %u/%u alone.")
+                               : _("This is shard %u/%u alone, and it has not finished."),
                            manifest->shard, manifest->n_shards);
   if (checkpoint->fraction >= 0)
     return g_strdup_printf(
-        _("Partial: this is how the results stood with about %.1f%% of the work done."), percent);
+        _("These are the results with only about %.1f%% of the work done."), percent);
   return g_strdup_printf(
-      _("Partial: this is how the results stood after %s items or steps, with more to do."), items);
+      _("These are the results after %s items or steps, with more to do."), items);
 }

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 
-#include "store/sw-data.h"
 #include "store/sw-file.h"
 #include "store/sw-layout.h"
 
@@ -168,7 +167,7 @@ static gboolean delete_subfolder(const char *folder, const char *name, GError **
   while (dir && (member = g_dir_read_name(dir))) {
     const char *suffix = member + strspn(member, G_CSET_DIGITS);
     g_autofree char *member_path = g_build_filename(path, member, NULL);
-    gboolean is_ours = !*suffix || g_str_equal(name, SW_NAME_INPUTS);
+    gboolean is_ours = suffix > member && (!*suffix || g_str_equal(suffix, SW_UNFINISHED_SUFFIX));
 
     if (is_ours && !delete_file(member_path, error))
       return FALSE;

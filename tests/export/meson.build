@@ -1,1 +1,1 @@
-tests = ['digits']
+tests = ['csv', 'digits', 'npy', 'output', 'trace']

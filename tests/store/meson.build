@@ -1,1 +1,1 @@
-tests = ['table']
+tests = ['damage', 'folder', 'shares', 'table']
