@@ -163,10 +163,11 @@ static gboolean check_file(const char *folder, const SwDataFile *file, gboolean 
   return !reads || sw_data_foreach(folder, file->number, file->length_bytes, NULL, NULL, error);
 }
 
+/* NULL with no error if there is no such file, as between the two renames of a save. */
 static SwCheckpoint *load_one(const char *folder, const char *name, gboolean reads, GError **error)
 {
   g_autofree char *path = g_build_filename(folder, name, NULL);
-  g_autoptr(GVariant) value = sw_sealed_load(folder, name, CHECKPOINT_TYPE, error);
+  g_autoptr(GVariant) value = sw_sealed_load_if_there(folder, name, CHECKPOINT_TYPE, error);
   g_autoptr(SwCheckpoint) self = sw_checkpoint_new();
 
   if (!value || (!from_variant(self, value) && !sw_file_fail_damaged(path, error)))
@@ -175,14 +176,6 @@ static SwCheckpoint *load_one(const char *folder, const char *name, gboolean rea
     if (!check_file(folder, &g_array_index(self->files, SwDataFile, i), reads, error))
       return NULL;
   return g_steal_pointer(&self);
-}
-
-static gboolean is_absent(const char *folder, const char *name)
-{
-  g_autofree char *path = g_build_filename(folder, name, NULL);
-  GStatBuf info;
-
-  return g_lstat(path, &info) != 0 && errno == ENOENT;
 }
 
 static SwCheckpoint *load(const char *folder, gboolean verifies, GError **error)
@@ -194,13 +187,8 @@ static SwCheckpoint *load(const char *folder, gboolean verifies, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS(names) && !self; i++) {
     g_autoptr(GError) failure = NULL;
 
-    if (is_absent(folder, names[i]))
-      continue;
     self = load_one(folder, names[i], verifies, &failure);
-    /* A save in another process may have renamed it just now. */
-    if (!self && !verifies && !is_absent(folder, names[i]))
-      self = load_one(folder, names[i], verifies, NULL);
-    if (self || is_absent(folder, names[i]))
+    if (!failure)
       continue;
     /* A file that cannot be read just now is no reason to give up work. */
     if (failure->code != SW_ERROR_CORRUPT) {

@@ -72,8 +72,8 @@ static char *describe_items(const SwManifest *manifest, const SwCheckpoint *chec
     return g_strdup_printf(
         _("This is shard %u/%u alone, with %s of %s items done; the table “%s” lists them."),
         manifest->shard, manifest->n_shards, done, all, done_table);
-  return g_strdup_printf(_("Only %s of %s items are done; the table “%s” lists them."), done,
-                         all, done_table);
+  return g_strdup_printf(_("Only %s of %s items are done; the table “%s” lists them."), done, all,
+                         done_table);
 }
 
 char *sw_coverage_describe(const SwManifest *manifest, const SwCheckpoint *checkpoint,
@@ -90,8 +90,8 @@ char *sw_coverage_describe(const SwManifest *manifest, const SwCheckpoint *check
                                : _("This is shard %u/%u alone, and it has not finished."),
                            manifest->shard, manifest->n_shards);
   if (checkpoint->fraction >= 0)
-    return g_strdup_printf(
-        _("These are the results with only about %.1f%% of the work done."), percent);
-  return g_strdup_printf(
-      _("These are the results after %s items or steps, with more to do."), items);
+    return g_strdup_printf(_("These are the results with only about %.1f%% of the work done."),
+                           percent);
+  return g_strdup_printf(_("These are the results after %s items or steps, with more to do."),
+                         items);
 }

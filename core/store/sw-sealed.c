@@ -38,14 +38,18 @@ static gboolean write_then_rename(const char *folder, const char *name, const vo
   return FALSE;
 }
 
-static GBytes *map(const char *path, GError **error)
+static GBytes *map(const char *path, gboolean may_be_missing, GError **error)
 {
-  g_autoptr(SwFile) file = sw_file_open(path, O_RDONLY, error);
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(GMappedFile) mapped = NULL;
+  g_autoptr(SwFile) file = sw_file_open(path, O_RDONLY, &failure);
+
+  /* Opening finds no other damage than that the file is missing. */
+  if (!file && !(may_be_missing && failure->code == SW_ERROR_CORRUPT))
+    g_propagate_error(error, g_steal_pointer(&failure));
   if (!file)
     return NULL;
-
-  g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(file->fd, FALSE, NULL);
-  if (mapped)
+  if ((mapped = g_mapped_file_new_from_fd(file->fd, FALSE, NULL)))
     return g_mapped_file_get_bytes(mapped);
   sw_file_fail_read(path, errno, error);
   return NULL;
@@ -78,10 +82,11 @@ static gboolean check_seal(const char *path, GBytes *bytes, GError **error)
                  seal->version, SW_FORMAT_VERSION);
 }
 
-GVariant *sw_sealed_load(const char *folder, const char *name, const char *type, GError **error)
+static GVariant *load(const char *folder, const char *name, const char *type,
+                      gboolean may_be_missing, GError **error)
 {
   g_autofree char *path = g_build_filename(folder, name, NULL);
-  g_autoptr(GBytes) bytes = map(path, error);
+  g_autoptr(GBytes) bytes = map(path, may_be_missing, error);
 
   if (!bytes || !check_seal(path, bytes, error))
     return NULL;
@@ -95,6 +100,17 @@ GVariant *sw_sealed_load(const char *folder, const char *name, const char *type,
     return g_steal_pointer(&value);
   sw_file_fail_damaged(path, error);
   return NULL;
+}
+
+GVariant *sw_sealed_load(const char *folder, const char *name, const char *type, GError **error)
+{
+  return load(folder, name, type, FALSE, error);
+}
+
+GVariant *sw_sealed_load_if_there(const char *folder, const char *name, const char *type,
+                                  GError **error)
+{
+  return load(folder, name, type, TRUE, error);
 }
 
 static guint64 sum_bytes(GBytes *bytes)
@@ -113,7 +129,7 @@ gboolean sw_sealed_save_bytes(const char *folder, const char *name, GBytes *byte
 GBytes *sw_sealed_load_bytes(const char *folder, const char *name, guint64 checksum, GError **error)
 {
   g_autofree char *path = g_build_filename(folder, name, NULL);
-  g_autoptr(GBytes) bytes = map(path, error);
+  g_autoptr(GBytes) bytes = map(path, FALSE, error);
 
   if (bytes && (sum_bytes(bytes) == checksum || sw_file_fail_damaged(path, error)))
     return g_steal_pointer(&bytes);

@@ -14,6 +14,10 @@
 gboolean sw_sealed_save(const char *folder, const char *name, GVariant *value, GError **error);
 GVariant *sw_sealed_load(const char *folder, const char *name, const char *type, GError **error);
 
+/* The same, but a missing file gives NULL and no error. */
+GVariant *sw_sealed_load_if_there(const char *folder, const char *name, const char *type,
+                                  GError **error);
+
 /* Bytes as they are. The caller keeps their checksum, in a sealed value. */
 gboolean sw_sealed_save_bytes(const char *folder, const char *name, GBytes *bytes,
                               guint64 *checksum, GError **error);

@@ -3,11 +3,11 @@
 
 Slicewatch is timed from opening the run folder; each peer from a table that is already in its own
 memory. Every file is read back and compared, bit for bit, with the numbers that went in.
+bench-store has to be on the PATH, as run-benchmarks puts it.
 """
 
 import importlib
 import importlib.util
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -74,11 +74,11 @@ def time_peer(write: Writer, path: Path) -> float:
 def time_slicewatch(columns: Columns, path: Path) -> float:
     import numpy
 
-    program = shutil.which("bench-store", path=Path(__file__).parent) or "bench-store"
     raw = path.with_suffix(".bin")
     numpy.rec.fromarrays(list(columns.values())).tofile(raw)
     layout = ",".join(f"{OPENCL_TYPES[v.dtype.name]} {name}" for name, v in columns.items())
-    return min(map(float, subprocess.check_output([program, "export", layout, raw, path]).split()))
+    times = subprocess.check_output(["bench-store", "export", layout, raw, path])
+    return min(map(float, times.split()))
 
 
 def check(path: Path, columns: Columns) -> None:

@@ -43,7 +43,8 @@ static void test_text_stays_text(void)
 
   set_labels(sw_test_folder_add_table(folder, "teams", SW_TABLE_RECORDS, "uchar =team"), 0,
              "São Paulo|a,b|say \"hi\"|two\nlines|=1+1|+A1|-2+3|@SUM(1,2)|\tx| =x|-1.5||a;=b");
-  sw_test_folder_write(folder, 0, 0, (const guint8[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 200}, 14);
+  sw_test_folder_write(folder, 0, 0,
+                       (const guint8[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 200}, 14);
   assert_csv(folder, NULL,
              "'=team\r\nSão Paulo\r\n\"a,b\"\r\n\"say \"\"hi\"\"\"\r\n\"two\nlines\"\r\n'=1+1\r\n"
              "'+A1\r\n'-2+3\r\n\"'@SUM(1,2)\"\r\n\"'\tx\"\r\n' =x\r\n-1.5\r\n\"\"\r\n\"a;=b\"\r\n"
@@ -62,7 +63,8 @@ static void test_lists(void)
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(SwTestFolder) folder = sw_test_folder_new(sw_test_path("run"));
 
-    set_labels(sw_test_folder_add_table(folder, "paths", SW_TABLE_RECORDS, "uchar path[]"), 0, cases[i][0]);
+    set_labels(sw_test_folder_add_table(folder, "paths", SW_TABLE_RECORDS, "uchar path[]"), 0,
+               cases[i][0]);
     sw_test_folder_write_pieces(folder, 0, &(SwPiece){NULL, 0, 3, "\3\0\1\2\2\1\11\0", 8}, 1);
     assert_csv(folder, NULL, cases[i][1]);
   }
@@ -71,21 +73,24 @@ static void test_lists(void)
 static void test_slices(void)
 {
   g_autoptr(SwTestFolder) folder = sw_test_folder_new(sw_test_path("run"));
-  const SwSlice slices[] = {{0.5, 100, 3, NAN, 8.25f, 4, 8, 0, 0, 0},
-                            {0.75, 200, 0, 12, 9, 4.5f, 8, 1, 2, SW_SLICE_OVERFLOW | SW_SLICE_RESTART}};
+  const SwSlice slices[] = {
+      {0.5, 100, 3, NAN, 8.25f, 4, 8, 0, 0, 0},
+      {0.75, 200, 0, 12, 9, 4.5f, 8, 1, 2, SW_SLICE_OVERFLOW | SW_SLICE_RESTART}};
 
   g_ptr_array_add(folder->checkpoint->devices, g_strdup("A card"));
   g_ptr_array_add(folder->checkpoint->devices, g_strdup("CPU, 2 cores"));
   sw_test_folder_log(folder, slices, 2);
-  assert_csv(folder, "slices",
-             "index,start_s,time_ms,work_ms,target_ms,items,results,score,stage,lane,device,events\r\n"
-             "0,0.5,8.25,4.0,8.0,100,3,nan,0,0,A card,\r\n"
-             "1,0.75,9.0,4.5,8.0,200,0,12.0,2,1,\"CPU, 2 cores\",overflow restart\r\n");
+  assert_csv(
+      folder, "slices",
+      "index,start_s,time_ms,work_ms,target_ms,items,results,score,stage,lane,device,events\r\n"
+      "0,0.5,8.25,4.0,8.0,100,3,nan,0,0,A card,\r\n"
+      "1,0.75,9.0,4.5,8.0,200,0,12.0,2,1,\"CPU, 2 cores\",overflow restart\r\n");
 }
 
 /* Random tables, with printf() as the model and libcsv as the reader. */
 
-static const char *const types[] = {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"};
+static const char *const types[] = {"char", "uchar", "short", "ushort",
+                                    "int",  "uint",  "long",  "ulong"};
 #define LABELS "zero|o,ne|\"two\"|a label longer than sixteen bytes|fo\r\nur"
 #define N_LABELS 5
 
@@ -116,7 +121,8 @@ static void add_row(const SwSchema *schema, GByteArray *stored, GPtrArray *cells
       g_byte_array_append(stored, &n, 1);
     }
     for (guint value = 0; value < n; value++)
-      add_value(&g_array_index(schema->columns, SwColumn, i), stored, g_string_append(cell, value ? " " : ""));
+      add_value(&g_array_index(schema->columns, SwColumn, i), stored,
+                g_string_append(cell, value ? " " : ""));
     g_ptr_array_add(cells, g_string_free(cell, FALSE));
   }
 }
@@ -166,12 +172,14 @@ static void check_random_table(guint trial)
   guint width = 1 + trial % 5, n = trial % 16 == 3 ? 100000 : 300;
 
   for (guint i = 0; i < width; i++)
-    g_string_append_printf(columns, "%s%s c%u", i ? "," : "", types[g_test_rand_int_range(0, 8)], i);
+    g_string_append_printf(columns, "%s%s c%u", i ? "," : "", types[g_test_rand_int_range(0, 8)],
+                           i);
 
   SwSchema *schema = sw_test_folder_add_table(folder, "t", SW_TABLE_RECORDS,
                                               g_string_append(columns, trial % 2 ? "[]" : "")->str);
   for (guint i = 0; i < width; i++)
-    if (g_test_rand_bit())
+    if (!sw_scalar_info(g_array_index(schema->columns, SwColumn, i).scalar)->is_signed &&
+        g_test_rand_bit())
       set_labels(schema, i, LABELS);
   for (guint i = 0; i < n; i++)
     add_row(schema, stored, cells);

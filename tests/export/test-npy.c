@@ -1,3 +1,4 @@
+#include "sw-test-numpy.h"
 #include "sw-test-store.h"
 #include "sw-test.h"
 
@@ -6,12 +7,13 @@ static void export(SwTestFolder *folder, const char *name, guint64 first_row)
   g_autoptr(SwTable) table = sw_test_folder_open(folder, name);
   g_autofree char *file = g_strconcat(name, first_row ? "-rest" : "", ".npy", NULL);
 
-  g_assert_true(sw_export(table, &(SwExportParams){sw_test_path(file), SW_EXPORT_NPY, first_row}, NULL));
+  g_assert_true(
+      sw_export(table, &(SwExportParams){sw_test_path(file), SW_EXPORT_NPY, first_row}, NULL));
 }
 
 static void assert_numpy_prints(const char *code, const char *expected)
 {
-  const char *python = sw_test_find_python("numpy");
+  const char *python = sw_test_find_numpy();
   g_autofree char *script =
       g_strconcat("import numpy\n"
                   "def load(name): return numpy.load(name + '.npy', max_header_size=10**6)\n"
@@ -71,10 +73,11 @@ static void test_records(void)
   export(folder, "records", 0);
   export(folder, "wide", 0);
   export(folder, "slices", 0);
-  assert_numpy_prints("show('records'); print(load('wide').dtype.names[-1], load('slices')['items'])",
-                      "[('größe', '<f8'), (\"it's\", '<i4'), ('p_x', '<i2'), ('p_y', '<i2')] (2,) "
-                      "[(0.1, -7, 1, -1), (1e+300, 8, 2, -2)]\n"
-                      "byte_4999 [5]\n");
+  assert_numpy_prints(
+      "show('records'); print(load('wide').dtype.names[-1], load('slices')['items'])",
+      "[('größe', '<f8'), (\"it's\", '<i4'), ('p_x', '<i2'), ('p_y', '<i2')] (2,) "
+      "[(0.1, -7, 1, -1), (1e+300, 8, 2, -2)]\n"
+      "byte_4999 [5]\n");
 }
 
 /* NumPy reads the CSV back to the bits of the .npy, and Python would have written the same text. */

@@ -126,8 +126,9 @@ static void test_reader_leaves(void)
 
 static void test_bad_paths(void)
 {
-  const char *const paths[] = {sw_test_path("absent/out.csv"), sw_test_path(""), "",
-                               sw_test_path("file/out.csv"), sw_test_path("absent/"), sw_test_path("loop")};
+  const char *const paths[] = {
+      sw_test_path("absent/out.csv"), sw_test_path(""),        "",
+      sw_test_path("file/out.csv"),   sw_test_path("absent/"), sw_test_path("loop")};
   g_autoptr(SwTable) table = open_zeros();
   g_autoptr(GError) error = NULL;
 
@@ -159,7 +160,8 @@ static void test_failures_leave_nothing(void)
   struct rlimit usual;
 
   g_assert_true(sw_export_check_path(path, NULL));
-  sw_export(table, &(SwExportParams){path, .cancellable = cancellable, cancel, cancellable}, &error);
+  sw_export(table, &(SwExportParams){path, .cancellable = cancellable, cancel, cancellable},
+            &error);
   sw_assert_failure(error, SW_ERROR_CANCELLED, "cancelled");
   assert_untouched();
 

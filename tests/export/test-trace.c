@@ -72,7 +72,8 @@ static void test_events(void)
     if (*phase == 'X')
       check_slice(event, &slices[n++], ends_us);
     else
-      g_string_append_printf(others, "%s %s; ", phase, json_object_get_string_member(named, "name"));
+      g_string_append_printf(others, "%s %s; ", phase,
+                             json_object_get_string_member(named, "name"));
   }
   g_assert_cmpuint(n, ==, N_SLICES);
   g_assert_cmpuint(g_hash_table_size(ends_us), <=, 8);

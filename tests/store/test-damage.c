@@ -8,14 +8,15 @@
 #include "sw-test.h"
 
 static const char *const tables[] = {"paths", "out", "slices"};
-static const char *const files[] = {"run/manifest", "run/checkpoint", "run/checkpoint.previous",
-                                    "run/slices", "run/data/000001", "run/data/000002"};
+static const char *const files[] = {"run/manifest", "run/checkpoint",  "run/checkpoint.previous",
+                                    "run/slices",   "run/data/000001", "run/data/000002"};
 
 /* The first checkpoint lists only the first data file. */
 static SwTestFolder *make_run(void)
 {
   SwTestFolder *folder = sw_test_folder_new(sw_test_path("run"));
-  const SwSchema *paths = sw_test_folder_add_table(folder, "paths", SW_TABLE_RECORDS, "uchar path[]");
+  const SwSchema *paths =
+      sw_test_folder_add_table(folder, "paths", SW_TABLE_RECORDS, "uchar path[]");
   const SwSchema *out = sw_test_folder_add_table(folder, "out", SW_TABLE_INDEXED, "short out");
   const SwPiece pieces[] = {{(const guint8 *)"a", 1, 2, "\2\7\6\0", 4},
                             {(const guint8 *)"bc", 2, 1, "\1\5", 2},
@@ -128,7 +129,8 @@ static void test_only_the_previous_checkpoint(void)
 {
   g_autoptr(SwTestFolder) folder = make_run();
 
-  g_assert_no_errno(g_rename(sw_test_path("run/checkpoint"), sw_test_path("run/checkpoint.previous")));
+  g_assert_no_errno(
+      g_rename(sw_test_path("run/checkpoint"), sw_test_path("run/checkpoint.previous")));
   assert_resumes_with(2, 2, NULL);
 }
 

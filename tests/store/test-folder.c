@@ -72,8 +72,19 @@ static void test_checkpoint_round_trip(void)
   sw_test_folder_write(folder, 0, 0, "abc", 3);
   sw_intervals_add(saved->done, (SwInterval){3, 9});
   g_ptr_array_add(saved->devices, g_strdup("A card"));
-  *saved = (SwCheckpoint){SW_OUTCOME_FAILED, g_strdup("It broke."), saved->files, saved->done,
-                          saved->devices, 0.5, 1, 2, 3, 4, 5, 6, 7};
+  *saved = (SwCheckpoint){SW_OUTCOME_FAILED,
+                          g_strdup("It broke."),
+                          saved->files,
+                          saved->done,
+                          saved->devices,
+                          0.5,
+                          1,
+                          2,
+                          3,
+                          4,
+                          5,
+                          6,
+                          7};
   g_assert_true(sw_checkpoint_save(saved, folder->path, TRUE, NULL));
 
   g_autoptr(SwCheckpoint) read = sw_checkpoint_load(folder->path, NULL);
@@ -82,7 +93,8 @@ static void test_checkpoint_round_trip(void)
   g_assert_cmpint(loaded->outcome, ==, SW_OUTCOME_FAILED);
   g_assert_cmpstr(loaded->message, ==, "It broke.");
   g_assert_cmpstr(loaded->devices->pdata[0], ==, "A card");
-  g_assert_cmpmem(loaded->files->data, loaded->files->len * sizeof(SwDataFile), saved->files->data, sizeof(SwDataFile));
+  g_assert_cmpmem(loaded->files->data, loaded->files->len * sizeof(SwDataFile), saved->files->data,
+                  sizeof(SwDataFile));
   g_assert_cmpuint(sw_intervals_count(loaded->done, SW_EVERYTHING), ==, 6);
   g_assert_true(loaded->fraction == 0.5 && loaded->items == 1 && loaded->results == 2);
   g_assert_true(loaded->slices == 3 && loaded->score == 4 && loaded->longest_slice_ms == 5);
@@ -227,7 +239,8 @@ static void make_and_delete(const char *path)
 static void test_delete(void)
 {
   const char *const kept[] = {sw_test_write("b/primes.csv", ""), sw_test_write("b/data/notes", ""),
-                              sw_test_write("b/inputs/1.csv", ""), sw_test_write("elsewhere/7", "")};
+                              sw_test_write("b/inputs/1.csv", ""),
+                              sw_test_write("elsewhere/7", "")};
 
   make_and_delete(sw_test_path("a"));
   g_assert_false(g_file_test(sw_test_path("a"), G_FILE_TEST_EXISTS));

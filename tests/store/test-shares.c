@@ -50,7 +50,8 @@ static void run_positions(SwTestFolder *folder, SwInterval positions, gboolean *
     }
     keys[i] = GUINT64_TO_BE(stretch.first);
     if (n > first)
-      pieces[n_pieces++] = (SwPiece){(guint8 *)&keys[i], 8, n - first, values + first, 8 * (n - first)};
+      pieces[n_pieces++] =
+          (SwPiece){(guint8 *)&keys[i], 8, n - first, values + first, 8 * (n - first)};
   }
   sw_test_folder_write_pieces(folder, 0, pieces, n_pieces);
   sw_intervals_add(folder->checkpoint->done, positions);
