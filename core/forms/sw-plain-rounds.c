@@ -7,8 +7,12 @@
 
 #define READ_BYTES_PER_MS 10e6 /* at best; it stands in until a snapshot has been timed */
 
+/* Work this much shorter than the limit stays under half of it if it turns 1000 times dearer. */
+#define PROBES_PER_LIMIT 2500
+
 typedef struct {
   SwPlainRun *run;
+  gboolean rounds_differ;
   guint step;
   guint64 round;
   SwPipeline *pipeline; /* of the step's pass; NULL until that has begun */
@@ -89,6 +93,31 @@ static gboolean is_at_round_start(const Rounds *self)
          step->slicer.place.box == 0 && step->slicer.place.position == 0;
 }
 
+/* Rounds that search or count are the ones whose cost can jump, as a frontier's does. */
+static gboolean do_rounds_differ(const SwPlainRun *run)
+{
+  for (guint i = run->round_first; i < run->round_end; i++) {
+    const GArray *bindings = run->steps[i].stage->bindings;
+
+    for (guint k = 0; k < bindings->len; k++)
+      if (g_array_index(bindings, SwBinding, k).kind == SW_BIND_ITERATION)
+        return TRUE;
+  }
+  return run->plan->flag >= 0;
+}
+
+static double get_limit_ms(const Rounds *self)
+{
+  return sw_worker_get_pipeline_params(self->run->worker).pace->limit_ms;
+}
+
+/* The most work to launch on the word of earlier rounds alone. */
+static double get_probe_ms(const Rounds *self)
+{
+  return self->rounds_differ && get_limit_ms(self) > 0 ? get_limit_ms(self) / PROBES_PER_LIMIT
+                                                       : INFINITY;
+}
+
 static guint64 count_round_groups(const SwPlainRun *run)
 {
   guint64 groups = 0;
@@ -100,9 +129,10 @@ static guint64 count_round_groups(const SwPlainRun *run)
 
 /* Timing each short launch would cost more than the launch, so short rounds are timed together.
  * Should they grow too long for that, each stage has to learn its own cost again. */
-static gboolean are_rounds_short(SwPlainRun *run)
+static gboolean are_rounds_short(const Rounds *self)
 {
-  double target_ms = sw_pipeline_get_work_ms(run->serial), round_ms = 0;
+  SwPlainRun *run = self->run;
+  double target_ms = MIN(sw_pipeline_get_work_ms(run->serial), get_probe_ms(self)), round_ms = 0;
   guint64 groups = count_round_groups(run);
 
   if (run->round_sizer.unit_ms * (double)groups > target_ms) {
@@ -126,7 +156,6 @@ static gboolean are_rounds_short(SwPlainRun *run)
 static gboolean enqueue_round(Rounds *self, SwLaunch *launch, gboolean is_last, GError **error)
 {
   const SwPlainRun *run = self->run;
-  gboolean is_limited = sw_worker_get_pipeline_params(run->worker).pace->limit_ms > 0;
 
   for (guint i = run->round_first; i < run->round_end; i++) {
     const SwPlainStep *step = &run->steps[i];
@@ -136,7 +165,7 @@ static gboolean enqueue_round(Rounds *self, SwLaunch *launch, gboolean is_last, 
         !sw_plain_slicer_enqueue_whole(
             &step->slicer, launch->queue, launch->first ? NULL : &launch->first,
             is_last && i + 1 == run->round_end ? &launch->last : NULL, error) ||
-        (is_limited && !SW_CL(error, clFlush, launch->queue)))
+        (get_limit_ms(self) > 0 && !SW_CL(error, clFlush, launch->queue)))
       return FALSE;
     launch->slice.items += sw_extent_count(step->stage->size);
   }
@@ -148,14 +177,19 @@ static gboolean launch_rounds(Rounds *self, GError **error)
 {
   SwPlainRun *run = self->run;
   gboolean has_flag = run->plan->flag >= 0;
+  double most_groups = get_probe_ms(self) / run->round_sizer.unit_ms;
+  /* A slice that is held to a probe's length has nowhere to grow, so others may queue behind it. */
+  SwSizer held = {.unit_ms = INFINITY, .reach = 1};
+  gboolean is_held = (double)run->round_sizer.reach * 2 > most_groups;
 
-  if (!sw_plain_run_enter(run, run->serial, &run->round_sizer, TRUE))
+  if (!sw_plain_run_enter(run, run->serial, is_held ? &held : &run->round_sizer, TRUE))
     return sw_plain_run_retire(run, error);
 
   SwLaunch *launch = sw_pipeline_begin(run->serial, &run->round_sizer);
   guint64 groups = count_round_groups(run);
-  guint64 rounds = has_flag ? 1 : CLAMP(launch->units / groups, 1, run->plan->repeat - self->round);
+  guint64 rounds = (guint64)MIN((double)launch->units, most_groups) / groups;
 
+  rounds = has_flag ? 1 : CLAMP(rounds, 1, run->plan->repeat - self->round);
   launch->units = rounds * groups;
   launch->slice.stage = (guint8)run->round_first;
   if (has_flag) {
@@ -210,10 +244,12 @@ static gboolean advance(Rounds *self, GError **error)
   SwPlainStep *step = &run->steps[self->step];
   SwPipeline *pipeline = self->pipeline;
 
-  if (!pipeline && is_at_round_start(self) && are_rounds_short(run))
+  if (!pipeline && is_at_round_start(self) && are_rounds_short(self))
     return launch_rounds(self, error);
 
   if (!pipeline) {
+    sw_plain_slicer_doubt(&step->slicer, get_probe_ms(self));
+
     double target_ms = sw_pipeline_get_work_ms(run->serial);
     gboolean fits = isfinite(sw_plain_slicer_estimate_whole_ms(&step->slicer, target_ms));
     pipeline = fits ? run->serial : run->overlapping;
@@ -234,15 +270,18 @@ static gboolean commit(Rounds *self, GError **error)
     return FALSE;
 
   gint64 start_us = g_get_monotonic_time();
+  guint64 results = 0;
   SwCursor cursor = {self->step, self->round, {0}, run->fraction};
   if (is_pending)
     cursor.place = run->steps[self->step].slicer.place;
-  if (!sw_plain_run_verify(run, error) || !sw_plain_save(run, is_pending ? &cursor : NULL, error))
+  if (!sw_plain_run_verify(run, error) || !sw_plain_save(run, is_pending ? &cursor : NULL, error) ||
+      (!is_pending && !sw_plain_count_appended(run, &results, error)))
     return FALSE;
 
   sw_worker_commit(run->worker, &(SwCommit){.done = &self->untold,
                                             .n_done = self->untold.end > self->untold.first,
                                             .items = run->items - self->committed_items,
+                                            .results = results,
                                             .has_snapshot = TRUE,
                                             .is_pending = is_pending});
   self->committed_items = run->items;
@@ -273,7 +312,8 @@ static void go_to(Rounds *self, const SwCursor *cursor)
 
 gboolean sw_plain_run_rounds(SwPlainRun *run, const SwWork *work, GError **error)
 {
-  g_auto(Rounds) self = {.run = run, .untold = work->positions};
+  g_auto(Rounds) self = {
+      .run = run, .rounds_differ = do_rounds_differ(run), .untold = work->positions};
   gboolean is_resumed = work->positions.first == work->positions.end;
   SwCursor cursor = {0};
 

@@ -170,7 +170,10 @@ gboolean sw_plain_run_drain(SwPlainRun *self, GError **error)
 
 gboolean sw_plain_run_verify(SwPlainRun *self, GError **error)
 {
+  guint64 rows;
+
   /* A counter past its capacity explains an overrun better than the guards can. */
   return sw_plain_run_drain(self, error) && sw_sentinel_check(self->sentinel, error) &&
-         sw_plain_check_counters(self, error) && sw_buffers_check_guards(self->buffers, error);
+         sw_plain_count_appended(self, &rows, error) &&
+         sw_buffers_check_guards(self->buffers, error);
 }

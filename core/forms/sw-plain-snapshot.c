@@ -65,13 +65,16 @@ static gboolean count_rows(const SwPlainRun *run, const SwBuffer *buffer, guint6
                  counter->name, counted, buffer->name, capacity);
 }
 
-gboolean sw_plain_check_counters(const SwPlainRun *run, GError **error)
+gboolean sw_plain_count_appended(const SwPlainRun *run, guint64 *most, GError **error)
 {
-  guint64 rows;
+  *most = 0;
+  for (guint i = 0; i < run->plan->buffers->len; i++) {
+    guint64 rows = 0;
 
-  for (guint i = 0; i < run->plan->buffers->len; i++)
-    if (!count_rows(run, get_buffer(run, i), &rows, error))
+    if (get_buffer(run, i)->counter >= 0 && !count_rows(run, get_buffer(run, i), &rows, error))
       return FALSE;
+    *most = MAX(*most, rows);
+  }
   return TRUE;
 }
 

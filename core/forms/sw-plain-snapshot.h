@@ -15,8 +15,9 @@ typedef struct {
 /* Adds the table for the cursor, and for what lies past a counter, as the manifest's last. */
 void sw_plain_add_hidden_table(SwManifest *manifest);
 
-/* Fails with SW_ERROR_KERNEL if a counter is past its buffer's capacity. */
-gboolean sw_plain_check_counters(const SwPlainRun *run, GError **error);
+/* The most rows that a counter says were appended to a buffer. Fails with SW_ERROR_KERNEL if a
+ * counter is past its buffer's capacity. */
+gboolean sw_plain_count_appended(const SwPlainRun *run, guint64 *most, GError **error);
 
 /* Writes elements of a buffer to its table. */
 gboolean sw_plain_write_rows(const SwPlainRun *run, SwFileKind file, guint buffer, SwInterval rows,

@@ -6,6 +6,8 @@
 #define MOST_LAUNCH_ITEMS G_MAXINT32
 #define MOST_NATIVE_OFFSET (1u << 29)
 
+#define GROUPS_PER_UNIT 8 /* about so many run at once on each of a GPU's compute units */
+
 void sw_plain_slicer_init(SwPlainSlicer *self, cl_kernel kernel, const SwDevice *device)
 {
   *self = (SwPlainSlicer){.kernel = kernel};
@@ -17,6 +19,19 @@ void sw_plain_slicer_forget(SwPlainSlicer *self)
 {
   for (guint i = 0; i < SW_RANGE_MAX_BOXES; i++)
     sw_sizer_forget(&self->sizers[i]);
+}
+
+void sw_plain_slicer_doubt(SwPlainSlicer *self, double probe_ms)
+{
+  for (guint i = 0; i < self->n_boxes; i++) {
+    SwSizer *sizer = &self->sizers[self->boxes[i].edges];
+    double full = (double)MAX(sizer->wave * GROUPS_PER_UNIT, 1);
+    double probe = MAX(probe_ms / sizer->unit_ms, full);
+
+    /* A sizer may launch four times what it has seen. */
+    if (sizer->reach > 0 && (double)self->boxes[i].stripes.units > MAX(probe, 16 * full))
+      sizer->reach = MIN(sizer->reach, (guint64)ceil(probe / 4));
+  }
 }
 
 void sw_plain_slicer_start(SwPlainSlicer *self, const SwRange *range, SwInterval band)

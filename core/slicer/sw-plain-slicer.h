@@ -31,6 +31,10 @@ void sw_plain_slicer_start(SwPlainSlicer *self, const SwRange *range, SwInterval
 /* For work whose cost may be different. */
 void sw_plain_slicer_forget(SwPlainSlicer *self);
 
+/* For work whose cost may have changed: each box starts with about `probe_ms` of it, by the old
+ * timings, unless it has too few work-groups for a part to be much quicker than the whole. */
+void sw_plain_slicer_doubt(SwPlainSlicer *self, double probe_ms);
+
 gboolean sw_plain_slicer_is_done(const SwPlainSlicer *self);
 
 /* The sizer for the next slice. Not for a pass that is done. */

@@ -1,6 +1,7 @@
 /* Plain jobs through the command line, against results worked out on the host. */
 
 #include "sw-test-docs.h"
+#include "sw-test-watchdog.h"
 
 #include <math.h>
 
@@ -88,7 +89,9 @@ static void test_counter(void)
     g_assert_true(root < 1000 && root * root == at(found, i) && !seen[root]);
     seen[root] = TRUE;
   }
-  g_array_unref(run_column(1000, job, "--set", "room=1000"));
+
+  g_auto(SwTestOutput) full = sw_test_cli("run", job, "--set", "room=1000", "--json");
+  sw_assert_contains(full.out, "\"results\":1000,");
   check_failure(sw_test_cli("run", job, "--set", "room=999", "--csv", "-"), 1,
                 "“count” has reached 1,000, but “found” has room for only 999");
 }
@@ -210,6 +213,29 @@ static void test_resume(void)
   check_staged(found);
 }
 
+/* In the first job whole rounds are short, and in the second each needs slicing. On the word of the
+ * cheap rounds, the first dear slice would take seconds. */
+static void test_jump(void)
+{
+  static const struct {
+    guint cells, jump, rounds;
+  } jobs[] = {{4096, 4000, 4400}, {1 << 21, 6, 7}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(jobs); i++) {
+    SwTestWatchdog watchdog = {.limit_ms = 1500};
+    g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
+    g_autofree char *settings =
+        g_strdup_printf("kernel=jumps\nsize=%u\nlocal=32\nrepeat=%u\n"
+                        "[values]\ncells=zeros:size\nround=iteration\njump=%u\n",
+                        jobs[i].cells, jobs[i].rounds, jobs[i].jump);
+    const char *const args[] = {"run", write_job(settings), "--slice-ms", "50", "--json", NULL};
+    g_auto(SwTestOutput) output = sw_test_cli_with((const char *const *)env, args);
+
+    sw_assert_contains(output.out, "\"status\":\"complete\"");
+    sw_assert_contains(output.out, "\"restarts\":0");
+  }
+}
+
 /* Both sizes are prime, and the buffer is longer than the range. */
 static void test_devices(void)
 {
@@ -267,7 +293,7 @@ static void test_local_sizes(void)
     g_assert_cmpfloat(at(groups, i), ==, 1009);
   for (guint i = 0; i < reversed->len; i++)
     g_assert_cmpfloat(at(reversed, i), ==, i ^ 15);
-  check_failure(sw_test_cli("run", RUN("ids"), "1009", "--local", "16"), 2, "does not divide");
+  check_failure(sw_test_cli("run", RUN("ids"), "1009", "--local", "16"), 2, "divide the size");
   check_failure(sw_test_cli("run", RUN("tiled"), "1600"), 2, "--local");
 }
 
@@ -280,6 +306,7 @@ int main(int argc, char **argv)
   g_test_add_func("/jobs/heat", test_heat);
   g_test_add_func("/jobs/mandelbrot", test_mandelbrot);
   g_test_add_func("/jobs/resume", test_resume);
+  g_test_add_func("/jobs/jump", test_jump);
   g_test_add_func("/jobs/devices", test_devices);
   g_test_add_func("/jobs/printf", test_printf);
   g_test_add_func("/jobs/overrun", test_overrun);

@@ -41,3 +41,13 @@ __kernel void finish(__global uint *now, uint round)
 {
   now[get_global_id(0)] += round;
 }
+
+/* Costs almost nothing until round `jump`. */
+__kernel void jumps(__global uint *cells, uint round, uint jump)
+{
+  uint x = cells[get_global_id(0)] + 1;
+
+  for (uint i = 0; i < (round < jump ? 6 : 600); i++)
+    x = (x ^ x >> 7) * 69069 + 1;
+  cells[get_global_id(0)] = x;
+}
