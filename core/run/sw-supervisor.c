@@ -3,7 +3,8 @@
 #include <glib/gstdio.h>
 
 #define SAVE_US (2 * G_USEC_PER_SEC)
-#define TICK_MS 50
+#define TICK_MS 20
+#define IDLE_TICK_MS 500
 #define LATE_PATIENCE_US G_USEC_PER_SEC /* with a launch, after a stop */
 #define SILENT_PATIENCE_US (3 * G_USEC_PER_SEC)
 
@@ -291,6 +292,14 @@ static void await_messages(SwSupervisor *self, int timeout_ms)
   }
 }
 
+static gboolean awaits_a_time(const SwSupervisor *self)
+{
+  for (guint i = 0; i < self->posts->len; i++)
+    if (!get_post(self, i)->process && !get_post(self, i)->is_retired)
+      return TRUE;
+  return self->wish == SW_WISH_STOP || self->params->max_time_s > 0;
+}
+
 gboolean sw_supervisor_turn(SwSupervisor *self, int timeout_ms)
 {
   gint64 now_us = g_get_monotonic_time();
@@ -305,8 +314,10 @@ gboolean sw_supervisor_turn(SwSupervisor *self, int timeout_ms)
   }
   save_now_and_then(self, now_us);
 
-  if (self->wish != SW_WISH_PAUSE)
-    timeout_ms = timeout_ms < 0 ? TICK_MS : MIN(timeout_ms, TICK_MS);
+  if (self->wish != SW_WISH_PAUSE) {
+    int tick_ms = awaits_a_time(self) ? TICK_MS : IDLE_TICK_MS;
+    timeout_ms = timeout_ms < 0 ? tick_ms : MIN(timeout_ms, tick_ms);
+  }
   await_messages(self, timeout_ms);
   return TRUE;
 }

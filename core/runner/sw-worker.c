@@ -4,8 +4,6 @@
 
 #include "runner/sw-outbox.h"
 
-#define REPORT_US 30000
-
 struct SwWorker {
   SwChannel *channel;
   SwInbox *inbox;
@@ -138,6 +136,15 @@ gboolean sw_worker_await_work(SwWorker *self)
          sw_worker_proceed(self);
 }
 
+/* Often at first, for a short run's time left, and then no more often than anyone looks. */
+static gboolean is_report_due(const SwWorker *self)
+{
+  gint64 now_us = g_get_monotonic_time();
+  gint64 longest_us = self->open.is_watched ? 50000 : 200000;
+
+  return now_us - self->reported_us >= CLAMP((now_us - self->started_us) / 16, 10000, longest_us);
+}
+
 void sw_worker_report(SwWorker *self, const SwSlice *slice)
 {
   gboolean is_second_pass = self->plan->form == SW_FORM_ITEM && slice->stage > 0;
@@ -149,7 +156,7 @@ void sw_worker_report(SwWorker *self, const SwSlice *slice)
   }
   logged.score = self->reported.score;
   g_array_append_val(self->slices, logged);
-  if (g_get_monotonic_time() - self->reported_us >= REPORT_US)
+  if (is_report_due(self))
     send_report(self);
   get_wish(self, FALSE);
 }

@@ -62,12 +62,13 @@ static void choose_sizes(SwItemKernel *self, const SwItemKernelParams *params, S
   self->element_bytes[SW_STREAM_RESULTS] = params->result_bytes;
   self->element_bytes[SW_STREAM_COUNTS] = row_bytes - params->result_bytes;
   self->capacity = (cl_uint)MAX(MIN(buffer_bytes, 4 * BUFFER_BYTES) / output_bytes, 1);
-  self->stage_slots = (guint)(STAGE_BYTES / (output_bytes + sizeof(cl_uint)));
 
   /* A CPU runs a group's work-items in turn anyway, and is quickest with no barriers between. */
   self->local_size = params->local_size ? params->local_size
                      : is_cpu(self)     ? 1
                                         : (guint)MIN(256, device->max_group_size);
+  gsize stage_bytes = is_cpu(self) ? STAGE_BYTES : MIN(48 * self->local_size, STAGE_BYTES);
+  self->stage_slots = (guint)MAX(stage_bytes / (output_bytes + sizeof(cl_uint)), 1);
   /* A GPU's neighbouring work-items should touch neighbouring memory. */
   self->most_each = is_cpu(self) ? 65536 : params->reads_rows || row_bytes ? 4 : 256;
   self->most_items = (guint64)self->local_size * self->most_each * (MOST_TILES / 2);

@@ -67,7 +67,8 @@ gboolean sw_item_slicer_start(SwItemSlicer *self, guint64 items, gboolean advanc
 {
   self->items = items;
   self->advancing = advancing;
-  self->most_deferred = FIRST_DEFERRED;
+  self->most_deferred =
+      MAX(FIRST_DEFERRED, sw_item_kernel_get_wave(sw_item_pass_get_kernel(self->main)));
   self->two_pass_rate = 0;
   for (gsize i = 0; i < G_N_ELEMENTS(self->passes); i++)
     if (self->passes[i] && !start_pass(self, self->passes[i], error))

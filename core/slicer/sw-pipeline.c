@@ -24,6 +24,7 @@ struct SwPipeline {
   Flight flights[SW_PIPELINE_SLOTS];
   guint64 submitted;
   guint64 retired;
+  gint64 last_end_us; /* when the last retired launch really ended, not when that was noticed */
   gint64 rest_until_us;
   SwTiming timing;
 };
@@ -181,15 +182,27 @@ static gboolean tell_late(const SwPipeline *self, const Flight *flight, double t
          self->params.late(time_ms, flight->is_smallest, self->params.late_data, error);
 }
 
+static gint64 get_spare_us(const SwPipeline *self)
+{
+  gint64 least_us = G_MAXINT64;
+
+  if (self->submitted - self->retired < SW_PIPELINE_SLOTS)
+    return 0;
+  for (guint slot = 0; slot < SW_PIPELINE_SLOTS; slot++)
+    least_us = MIN(least_us, self->flights[slot].expected_us);
+  return least_us;
+}
+
 static void doze(const SwPipeline *self, const Flight *flight, gint64 now_us)
 {
-  gint64 waited_us = now_us - MAX(flight->seen.free_us, self->timing.previous_ended_us);
+  gint64 waited_us = now_us - MAX(flight->seen.submitted_us, self->last_end_us);
   gint64 left_us = flight->expected_us - waited_us;
   gint64 sleep_us;
 
   if (self->submitted - self->retired > 2)
-    /* The device has more to go on with, so waking late costs nothing. */
-    sleep_us = MAX(left_us, MAX(flight->expected_us / 4, waited_us / 8));
+    /* Waking is most of the host's work, and the device has more to go on with: with every slot
+     * taken, one waking can see to two launches. */
+    sleep_us = MAX(left_us + get_spare_us(self), MAX(flight->expected_us / 4, waited_us / 8));
   else if (left_us > SPIN_US)
     sleep_us = MAX(left_us - left_us / 4 - SPIN_US / 2, 1);
   else if (left_us > -SPIN_US && !rests(self))
@@ -267,6 +280,8 @@ SwLaunch *sw_pipeline_wait(SwPipeline *self, GError **error)
   self->retired++;
 
   SwDuration duration = sw_timing_measure(&self->timing, seen);
+  self->last_end_us =
+      MIN((gint64)(duration.start_s * 1e6 + duration.time_ms * 1e3), seen->ended_us);
   launch->slice.start_s = duration.start_s;
   launch->slice.time_ms = (float)duration.time_ms;
   launch->slice.work_ms = (float)duration.work_ms;

@@ -21,7 +21,8 @@ static double units_by_growth(const SwSizer *self, double target_ms)
   double reach = (double)self->reach;
 
   /* A little over double, since small slices are rounded down to about a power of two. */
-  return reach * (reach * self->unit_ms < target_ms / 16 ? 4 : 2.25);
+  double grown = reach * (reach * self->unit_ms < target_ms / 16 ? 4 : 2.25);
+  return MAX(grown, MIN(16 * reach, (double)self->wave));
 }
 
 guint64 sw_sizer_next(const SwSizer *self, double target_ms, double ceiling_ms)

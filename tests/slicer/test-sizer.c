@@ -36,7 +36,7 @@ static void test_reaches_the_target_from_below(void)
     for (guint slice = 0; slice < 100; slice++) {
       double time_ms = run_slice(&sizer, &model, &units);
 
-      g_assert_cmpuint(units, <=, MAX(4 * largest, 1));
+      g_assert_cmpuint(units, <=, MAX(MAX(4 * largest, MIN(16 * largest, sizer.wave)), 1));
       g_assert_cmpfloat(time_ms, <, 1.25 * TARGET_MS);
       if (slice > 45)
         g_assert_cmpfloat(time_ms, >, 0.7 * TARGET_MS);
