@@ -1,1 +1,1 @@
-tests = []
+tests = ['ledger', 'meter', 'recovery', 'run']
