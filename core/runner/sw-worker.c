@@ -104,9 +104,20 @@ static gboolean tell_late(double running_ms, gboolean is_smallest, gpointer data
   return TRUE;
 }
 
+/* At once: a form's clean-up could wait on the launch, while the watchdog's time runs out. */
+G_NORETURN static void leave(const GError *error, gpointer data)
+{
+  SwWorker *self = data;
+
+  send_report(self);
+  sw_channel_send_failure(self->channel, error);
+  _Exit(1);
+}
+
 SwPipelineParams sw_worker_get_pipeline_params(SwWorker *self)
 {
-  return (SwPipelineParams){.pace = &self->pace, .late = tell_late, .late_data = self};
+  return (SwPipelineParams){
+      .pace = &self->pace, .late = tell_late, .lost = leave, .late_data = self};
 }
 
 static gboolean ask(SwWorker *self, gboolean waits)

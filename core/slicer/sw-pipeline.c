@@ -262,7 +262,7 @@ static guint64 get_time_ns(cl_event event, cl_profiling_info which)
              : 0;
 }
 
-SwLaunch *sw_pipeline_wait(SwPipeline *self, GError **error)
+static SwLaunch *retire_oldest(SwPipeline *self, GError **error)
 {
   Flight *flight = &self->flights[self->retired % SW_PIPELINE_SLOTS];
   SwLaunch *launch = &flight->launch;
@@ -298,4 +298,17 @@ SwLaunch *sw_pipeline_wait(SwPipeline *self, GError **error)
        !check_limit(self, duration.time_ms, error)))
     return NULL;
   return launch;
+}
+
+SwLaunch *sw_pipeline_wait(SwPipeline *self, GError **error)
+{
+  GError *cause = NULL;
+  SwLaunch *launch = retire_oldest(self, &cause);
+
+  if (launch)
+    return launch;
+  if (self->params.lost)
+    self->params.lost(cause, self->params.late_data);
+  g_propagate_error(error, cause);
+  return NULL;
 }

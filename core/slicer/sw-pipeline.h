@@ -47,7 +47,10 @@ typedef struct {
   /* Called about every 20 ms while a launch is late. Returning FALSE, with an error, abandons the
    * wait. May be NULL. */
   gboolean (*late)(double running_ms, gboolean is_smallest, gpointer data, GError **error);
-  gpointer late_data;
+  /* Called with the error of a wait that fails, before anything else touches the driver. May be
+   * NULL. */
+  void (*lost)(const GError *error, gpointer data);
+  gpointer late_data; /* for both */
 } SwPipelineParams;
 
 /* `compute` must outlive the pipeline. */

@@ -1,1 +1,1 @@
-tests = ['slicer']
+tests = ['form', 'slicer']

@@ -1,1 +1,2 @@
 tests = []
+tests += ['orbits', 'primes']
