@@ -1,1 +1,1 @@
-tests = []
+tests = ['file', 'manual', 'plan']

@@ -1,1 +1,1 @@
-tests = ['source', 'signature']
+tests = ['cache', 'signature', 'source']
