@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job/sw-job.h"
+#include "program/sw-path.h"
 
 #define SW_JOB_VERSION "1"
 #define SW_GROUP_JOB "job"

@@ -1,6 +1,5 @@
 #include "job/sw-job-private.h"
 #include "job/sw-suggest.h"
-#include "program/sw-lexer.h"
 
 #define MOST_LINES 10000
 
@@ -106,7 +105,7 @@ static char *resolve_path(const Reading *self, const char *typed)
     return g_steal_pointer(&path);
   if (!self->folder)
     return g_strconcat(SW_BUILTIN_PREFIX, path, NULL);
-  return g_canonicalize_filename(path + is_quoted, self->folder);
+  return sw_path_make_absolute(path + is_quoted, self->folder);
 }
 
 static char *resolve_value(const Reading *self, const char *group, const char *key,
@@ -219,21 +218,18 @@ gboolean sw_job_parse(SwJob *self, const char *text, const char *folder, GError 
 
   Reading reading = {self, file, folder};
   g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
-  gboolean is_read = TRUE;
+  g_autofree char *stated = g_key_file_get_value(file, SW_GROUP_JOB, "version", NULL);
 
-  for (char **group = groups; is_read && *group; group++)
-    is_read = read_group(&reading, *group, error);
+  /* A later version's new keys are no misspellings, so its groups are not read. */
+  for (char **group = groups; *group && (!stated || g_str_equal(stated, SW_JOB_VERSION)); group++)
+    if (!read_group(&reading, *group, error))
+      return FALSE;
 
-  /* A later version's new keys are no misspellings, so this comes first. */
-  const char *version = sw_job_get(self, "version");
-  if (version && !g_str_equal(version, SW_JOB_VERSION)) {
-    g_clear_error(error);
+  const char *version = stated ? stated : sw_job_get(self, "version");
+  if (version && !g_str_equal(version, SW_JOB_VERSION))
     return sw_fail(error, SW_ERROR_INPUT,
                    _("The job file is of version “%s”, and this Slicewatch reads version %s."),
                    version, SW_JOB_VERSION);
-  }
-  if (!is_read)
-    return FALSE;
   if (!version)
     return sw_fail(error, SW_ERROR_INPUT, _("[job] needs the line “version=%s”."), SW_JOB_VERSION);
   if (!sw_job_get(self, "source"))

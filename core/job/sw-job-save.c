@@ -1,25 +1,5 @@
 #include "job/sw-job-private.h"
 
-/* Both paths are absolute and canonical. */
-static char *make_relative(const char *path, const char *folder)
-{
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  g_autoptr(GFile) base = g_file_new_for_path(folder);
-  g_autoptr(GString) ups = g_string_new(NULL);
-
-  while (base) {
-    g_autofree char *rest = g_file_get_relative_path(base, file);
-
-    if (rest || g_file_equal(base, file))
-      return g_strconcat(ups->str, rest ? rest : ".", NULL);
-
-    g_autoptr(GFile) child = base;
-    g_string_append(ups, "../");
-    base = g_file_get_parent(child);
-  }
-  return g_strdup(path);
-}
-
 static char *make_portable(const SwJobEntry *entry, const char *folder)
 {
   gboolean is_file = entry->value[0] == '@' && (g_str_equal(entry->group, SW_GROUP_VALUES) ||
@@ -29,7 +9,7 @@ static char *make_portable(const SwJobEntry *entry, const char *folder)
   if (!(is_file || is_source) || !g_path_is_absolute(entry->value + is_file))
     return g_strdup(entry->value);
 
-  g_autofree char *relative = make_relative(entry->value + is_file, folder);
+  g_autofree char *relative = sw_path_make_relative(entry->value + is_file, folder);
   return g_strconcat(is_file ? "@" : "", relative, NULL);
 }
 
@@ -45,7 +25,7 @@ static void append_comment(GString *text, const char *comment)
 static void append_include_dirs(const SwJob *self, const char *folder, GString *text)
 {
   for (guint i = 0; i < self->include_dirs->len; i++) {
-    g_autofree char *relative = make_relative(self->include_dirs->pdata[i], folder);
+    g_autofree char *relative = sw_path_make_relative(self->include_dirs->pdata[i], folder);
 
     g_string_append_printf(text, "%s%s%s", i == 0 ? "include=" : "", relative,
                            i + 1 == self->include_dirs->len ? "\n" : ";");
@@ -124,7 +104,7 @@ static gboolean check_reads_back(const SwJob *self, const char *text, const char
 
 gboolean sw_job_save(const SwJob *self, const char *path, GError **error)
 {
-  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+  g_autofree char *absolute = sw_path_make_absolute(path, NULL);
   g_autofree char *folder = g_path_get_dirname(absolute);
   g_autofree char *text = write_text(self, folder);
   g_autoptr(GError) cause = NULL;

@@ -151,7 +151,7 @@ static SwJob *open_text(const char *origin, const char *text, const char *folder
 static SwJob *open_file(const char *name, gboolean is_job, GError **error)
 {
   g_autofree char *text = sw_source_read_file(name, error);
-  g_autofree char *path = g_canonicalize_filename(name, NULL);
+  g_autofree char *path = sw_path_make_absolute(name, NULL);
   g_autofree char *folder = g_path_get_dirname(path);
 
   if (!text)
@@ -258,7 +258,7 @@ void sw_job_set(SwJob *self, const char *key, const char *value)
 {
   gboolean is_path =
       value && g_str_equal(key, "source") && !g_str_has_prefix(value, SW_BUILTIN_PREFIX);
-  g_autofree char *path = is_path ? g_canonicalize_filename(value, NULL) : NULL;
+  g_autofree char *path = is_path ? sw_path_make_absolute(value, NULL) : NULL;
 
   set_or_remove(self, SW_GROUP_JOB, key, is_path ? path : value);
 }
@@ -271,7 +271,7 @@ const char *sw_job_get_value(const SwJob *self, const char *name)
 void sw_job_set_value(SwJob *self, const char *name, const char *value)
 {
   g_autofree char *path =
-      value && value[0] == '@' && value[1] ? g_canonicalize_filename(value + 1, NULL) : NULL;
+      value && value[0] == '@' && value[1] ? sw_path_make_absolute(value + 1, NULL) : NULL;
   g_autofree char *text = path ? g_strconcat("@", path, NULL) : g_strdup(value);
 
   set_or_remove(self, SW_GROUP_VALUES, name, text && !path ? g_strstrip(text) : text);
@@ -339,7 +339,7 @@ GStrv sw_job_list_defines(const SwJob *self)
 
 void sw_job_add_include_dir(SwJob *self, const char *folder)
 {
-  g_ptr_array_add(self->include_dirs, g_canonicalize_filename(folder, NULL));
+  g_ptr_array_add(self->include_dirs, sw_path_make_absolute(folder, NULL));
 }
 
 GStrv sw_job_list_include_dirs(const SwJob *self)

@@ -80,12 +80,14 @@ static gboolean count_fact(SwPlanner *self, const SwBuffer *buffer, const char *
 }
 
 /* A file of one column, such as a raw one, is cut into rows of the stated length. */
-static gboolean check_columns(SwPlanner *self, SwBufferDraft *draft, GError **error)
+static gboolean check_columns(SwPlanner *self, SwBufferDraft *draft, GStrv names, GError **error)
 {
   const SwBuffer *buffer = draft->buffer;
   guint64 columns = draft->columns, numbers = buffer->count * buffer->type.width;
 
-  if (!count_fact(self, buffer, "columns", &columns, error))
+  if (names)
+    columns = g_strv_length(names);
+  else if (!count_fact(self, buffer, "columns", &columns, error))
     return FALSE;
   if (columns == draft->columns)
     return TRUE;
@@ -99,20 +101,32 @@ static gboolean check_columns(SwPlanner *self, SwBufferDraft *draft, GError **er
   return TRUE;
 }
 
+/* NULL unless `columns` is a list of names. */
+static GStrv list_column_names(const SwPlanner *self, const SwBuffer *buffer)
+{
+  const char *text = get_fact(self, buffer, "columns");
+  GStrv names = text && strchr(text, ',') ? g_strsplit(text, ",", -1) : NULL;
+
+  for (char **name = names; name && *name; name++)
+    g_strstrip(*name);
+  return names;
+}
+
 static gboolean fill_from_file(SwPlanner *self, SwBufferDraft *draft, const char *path,
                                GError **error)
 {
   SwBuffer *buffer = draft->buffer;
+  g_auto(GStrv) names = list_column_names(self, buffer);
   g_auto(SwArray) array = {0};
 
-  if (!sw_planner_load(self, buffer->name, path, buffer->type, &array, error))
+  if (!sw_planner_load(self, buffer->name, path, buffer->type, names, &array, error))
     return FALSE;
   buffer->contents = g_bytes_ref(array.bytes);
   buffer->count = array.count;
   draft->rows = array.rows;
   draft->columns = array.columns;
   draft->is_filled = TRUE;
-  return check_columns(self, draft, error);
+  return check_columns(self, draft, names, error);
 }
 
 static gboolean fill(SwPlanner *self, SwBufferDraft *draft, GError **error)

@@ -28,19 +28,11 @@ static gboolean check(const char *name, guint64 bytes, guint64 limit_bytes, cons
 static gboolean check_local_size(const SwStage *stage, const SwDevice *device, GError **error)
 {
   guint64 items = stage->local[0] * stage->local[1] * stage->local[2];
-  gsize most[8] = {0};
 
   if (items > device->max_group_size)
     return sw_fail(error, SW_ERROR_INPUT,
                    _("The local size comes to %llu work-items, and the device’s limit is %llu."),
                    (unsigned long long)items, (unsigned long long)device->max_group_size);
-  if (device->handle)
-    clGetDeviceInfo(device->handle, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof most, most, NULL);
-  for (guint i = 0; i < 3; i++)
-    if (most[i] > 0 && stage->local[i] > most[i])
-      return sw_fail(error, SW_ERROR_INPUT,
-                     _("The local size is %llu along %c, and the device’s limit is %llu."),
-                     (unsigned long long)stage->local[i], "xyz"[i], (unsigned long long)most[i]);
   return TRUE;
 }
 

@@ -54,8 +54,11 @@ static gboolean look_up_range(const SwFormula *formula, const char *name, guint6
   if (!stage || stage->local[0] == 0)
     return sw_fail(error, SW_ERROR_INPUT, _("%s uses “%s”, which needs a stated local size."),
                    formula->what, name);
-  *count = local_axis >= 0 ? measure(stage->local, local_axis)
-                           : measure(stage->size, group_axis) / measure(stage->local, group_axis);
+
+  guint64 groups[3];
+  for (guint i = 0; i < 3; i++)
+    groups[i] = sw_divide_up(stage->size[i], stage->local[i]);
+  *count = local_axis >= 0 ? measure(stage->local, local_axis) : measure(groups, group_axis);
   return TRUE;
 }
 
@@ -209,7 +212,8 @@ static void add_mentions(GHashTable *names, const char *text)
 /* The names that the job's formulas and settings use. */
 static GHashTable *list_mentions(const SwPlanner *self)
 {
-  static const char *const formula_keys[] = {"size", "local", "repeat", "shape", "per-item", NULL};
+  static const char *const formula_keys[] = {"size",     "local",   "repeat", "shape",
+                                             "per-item", "columns", NULL};
   GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   GHashTableIter iter;
 

@@ -86,7 +86,7 @@ static gboolean take_size_from_input(SwPlanner *self, GError **error)
   const char *name = sw_job_get(self->job, "size-from");
   const char *text = name ? g_hash_table_lookup(self->reading.values, name) : NULL;
 
-  if (!sw_is_file_value(text))
+  if (!text)
     return TRUE;
 
   const SwBufferDraft *draft = sw_planner_get_buffer(self, name, _("“size-from”"), error);
@@ -145,14 +145,12 @@ static gboolean settle_local(SwPlanner *self, const SwKernelInfo *kernel, const 
   if (required[0] && memcmp(required, range->local, sizeof range->local) != 0)
     return sw_fail(error, SW_ERROR_INPUT, _("The local size is %s, but “%s” requires %s."), local,
                    kernel->name, declared);
+  for (guint i = range->dims; i < 3; i++)
+    dims = range->local[i] > 1 ? i + 1 : dims;
   if (dims != range->dims)
     return sw_fail(error, SW_ERROR_INPUT,
                    _("The local size %s must have as many dimensions as the size %s."), local,
                    size);
-  for (guint i = 0; i < 3 && kernel->form == SW_FORM_PLAIN; i++)
-    if (range->size[i] % range->local[i] != 0)
-      return sw_fail(error, SW_ERROR_INPUT, _("The local size %s must divide the size %s."), local,
-                     size);
   return TRUE;
 }
 

@@ -19,12 +19,13 @@ const char *sw_planner_get_text(const SwPlanner *self, const SwStageDraft *stage
 }
 
 gboolean sw_planner_load(const SwPlanner *self, const char *name, const char *path, SwType type,
-                         SwArray *array, GError **error)
+                         GStrv columns, SwArray *array, GError **error)
 {
   if (!*path)
     return sw_fail(error, SW_ERROR_INPUT, _("Argument “%s” needs a file’s name after the @."),
                    name);
-  if (sw_array_load(array, path, type, self->device->max_buffer_bytes, error))
+  if (sw_array_load_named(array, path, type, self->device->max_buffer_bytes,
+                          &(SwArrayNames){.wanted = (const char *const *)columns}, error))
     return TRUE;
   g_prefix_error(error, _("Argument “%s”: "), name);
   return FALSE;
@@ -36,7 +37,7 @@ static gboolean bind_file(const SwPlanner *self, SwBinding *binding, const char 
   const SwParam *param = &binding->param;
   g_auto(SwArray) array = {0};
 
-  if (!sw_planner_load(self, param->name, path, param->type, &array, error))
+  if (!sw_planner_load(self, param->name, path, param->type, NULL, &array, error))
     return FALSE;
   if (array.count != 1)
     return sw_fail(error, SW_ERROR_INPUT,

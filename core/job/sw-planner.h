@@ -82,7 +82,7 @@ gboolean sw_planner_settle_buffers(SwPlanner *self, GError **error);
 const char *sw_planner_get_text(const SwPlanner *self, const SwStageDraft *stage, const char *name);
 gboolean sw_planner_bind(SwPlanner *self, const SwStageDraft *stage, GError **error);
 gboolean sw_planner_load(const SwPlanner *self, const char *name, const char *path, SwType type,
-                         SwArray *array, GError **error);
+                         GStrv columns, SwArray *array, GError **error);
 
 /* What follows `prefix` and its colon, such as "zeros", in any case; or NULL. */
 const char *sw_value_after(const char *text, const char *prefix);

@@ -1,7 +1,7 @@
 #include "job/sw-suggest.h"
 
 #define MOST_LENGTH 64
-#define MOST_LISTED 12
+#define MOST_LISTED 24
 
 /* Edits that turn one name into the other, ignoring case; swapping two neighbours is one. */
 static guint count_edits(const char *a, const char *b)

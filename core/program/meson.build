@@ -4,6 +4,7 @@ core_sources += files(
   'sw-includes.c',
   'sw-inspect.c',
   'sw-lexer.c',
+  'sw-path.c',
   'sw-probe.c',
   'sw-program.c',
   'sw-row.c',

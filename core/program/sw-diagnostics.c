@@ -107,11 +107,13 @@ static void apply_marks(SwDiagnostic *self, char **text_lines)
   }
 }
 
-/* Lines that only say again that the build failed. */
+/* Lines that only say again that the build failed, or that NVIDIA prints for every kernel. */
 static gboolean is_chatter(const char *line)
 {
   return g_regex_match_simple(
-      "^\\s*$|^Device .* failed to build the program|^\\d+ errors? generated", line, 0, 0);
+      "^\\s*$|^Device .* failed to build the program|^\\d+ errors? generated|"
+      "is a kernel, so overriding noinline",
+      line, 0, 0);
 }
 
 char *sw_diagnostics_tidy(const char *log, const char *text)

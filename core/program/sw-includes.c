@@ -1,6 +1,7 @@
 #include "program/sw-includes.h"
 
 #include "program/sw-lexer.h"
+#include "program/sw-path.h"
 #include "program/sw-source.h"
 
 /* How often a file without a guard may be open at once. More is taken for endless recursion. */
@@ -122,7 +123,7 @@ static void free_file(gpointer data)
 /* Borrowed. `text` NULL reads `path`. */
 static File *open_file(Expansion *self, const char *path, const char *text, GError **error)
 {
-  g_autofree char *key = g_canonicalize_filename(path, NULL);
+  g_autofree char *key = sw_path_make_absolute(path, NULL);
   File *file = g_hash_table_lookup(self->files, key);
 
   if (file)

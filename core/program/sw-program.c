@@ -5,6 +5,10 @@
 #include "program/sw-lexer.h"
 #include "sw-config.h"
 
+/* Asked for a binary, PoCL first compiles every kernel, whether or not it will ever run. Past this
+ * many, its own slower cache is the better bargain. */
+#define MOST_KERNELS_TO_COMPILE 8
+
 /* Appends a pragma for each macro that the source defines or undefines, but for those in SW_. */
 static void append_macro_pragmas(GString *out, const char *text, const char *pragma)
 {
@@ -90,8 +94,12 @@ static cl_program load_binary(const SwCompute *compute, const char *key, const c
 static void store_binary(const SwCompute *compute, cl_program program, const char *key)
 {
   cl_uint n_devices = 0;
-  gsize length = 0;
+  gsize length = 0, n_kernels = 0;
   guchar *data = NULL;
+
+  clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof n_kernels, &n_kernels, NULL);
+  if (compute->device->compiles_at_launch && n_kernels > MOST_KERNELS_TO_COMPILE)
+    return;
 
   /* Drivers disagree on how binaries are listed when only some of the devices were built for. */
   clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof n_devices, &n_devices, NULL);

@@ -46,6 +46,22 @@ static void test_paths(void)
                   "[buffer In]\noptional=true\n\n[stage First]\nwhen=before\nset.N=2\n");
 }
 
+static void test_linked_folder(void)
+{
+  sw_test_write("disk/deep/one.job", "[job]\nversion=1\nsource=../k.cl\n");
+  sw_test_write("disk/k.cl", "beside the folder");
+  sw_test_write("k.cl", "beside the link");
+  g_assert_cmpint(symlink("disk/deep", sw_test_path("link")), ==, 0);
+
+  g_autoptr(SwJob) job = open_job(sw_test_path("link/one.job"));
+  g_autofree char *text = sw_job_read_text(job, NULL);
+  g_assert_cmpstr(text, ==, "beside the folder");
+
+  sw_job_set(job, "source", sw_test_path("k.cl"));
+  g_autofree char *saved = save(job, "link/two.job");
+  sw_assert_contains(saved, "source=../../k.cl\n");
+}
+
 static void test_as_people_save_it(void)
 {
   static const char messy[] =
@@ -180,6 +196,7 @@ int main(int argc, char **argv)
 {
   sw_test_init(&argc, &argv);
   g_test_add_func("/file/paths", test_paths);
+  g_test_add_func("/file/linked-folder", test_linked_folder);
   g_test_add_func("/file/as-people-save-it", test_as_people_save_it);
   g_test_add_func("/file/refusals", test_refusals);
   g_test_add_func("/file/builtins", test_builtins);

@@ -123,6 +123,11 @@ static void test_buffers(void)
   g_assert_cmpuint(plan->manifest->tables->len, ==, 1);
   g_assert_cmpmem(get_default(plan)->shape, 16, ((guint64[]){2, 3}), 16);
 
+  g_autoptr(SwPlan) named = make_plan(
+      "kernel=copy\nsize=7\nlocal=2\n[values]\nin=@3x2.csv\nout=zeros:groups\n[buffer in]\ncolumns=y, x\n");
+  assert_bytes(get_buffer(named, 0, 0)->contents, float, 2, 1, 4, 3, 6, 5);
+  g_assert_cmpuint(get_buffer(named, 0, 1)->count, ==, 4);
+
   g_autoptr(SwPlan) in_place = make_plan("kernel=copy\nsize=6\n[values]\nin=@3x2.csv\nout=in\n");
   g_assert_cmpuint(in_place->buffers->len, ==, 1);
   g_assert_cmpstr(get_default(in_place)->name, ==, "in");
@@ -226,11 +231,10 @@ static void test_refusals(void)
       {"size=size+1\n" COPY, "depends on itself"},
       {"size=4/(1-1)\n" COPY, "divides by zero"},
       {"size=count(inn)\n" COPY, "“inn”, which is not a buffer; the nearest is “in”"},
-      {"size=10\nlocal=4\n" COPY, "The local size 4 must divide the size 10"},
       {"size=4,4\nlocal=4\n" COPY, "as many dimensions"},
       {"size=2^20\nlocal=2^20\n" COPY, "1048576 work-items, and the device’s limit"},
       {"kernel=fixed\nsize=8,8\nlocal=4,4\n", "“fixed” requires 8,2,1"},
-      {"kernel=fixed\nsize=8\n", "The local size 8,2,1 must divide the size 8"},
+      {"kernel=fixed\nsize=8\n", "The local size 8,2,1 must have as many dimensions"},
       {"kernel=search\nsize=2,2\n", "one number"},
       {NUMBERS "c=1\nu=1\nf=1\n", "“v”, of type int3, needs a value"},
       {NUMBERS "c=1\nU=1\n", "no argument “U”; the nearest is “u”"},
