@@ -92,20 +92,50 @@ static GKeyFile *load(const char *text, GError **error)
   return NULL;
 }
 
-/* Takes a path as it was written on any system, and with or without quotes. */
+static char *unquote(const char *typed)
+{
+  g_autofree char *text = g_strstrip(g_strdup(typed));
+  gsize length = strlen(text);
+  gboolean is_quoted = length > 1 && strchr("\"'", text[0]) && text[length - 1] == text[0] &&
+                       strchr(text + 1, text[0]) == text + length - 1;
+
+  return is_quoted ? g_strndup(text + 1, length - 2) : g_steal_pointer(&text);
+}
+
+/* Prose and C are kept as they are; anything else loses its quotes and a closing comment. */
+static char *read_value(GKeyFile *file, const char *typed_group, const char *typed_key,
+                        gboolean keeps_all)
+{
+  /* Not g_key_file_get_string(), to which a path's backslashes are escapes. */
+  g_autofree char *value = g_key_file_get_value(file, typed_group, typed_key, NULL);
+
+  if (!value || keeps_all)
+    return g_steal_pointer(&value);
+
+  char *comment = g_strrstr(value, " # ");
+  if (comment && !strchr(comment, '"'))
+    *comment = '\0';
+  return unquote(value);
+}
+
+static gboolean is_verbatim(const char *group, const char *key)
+{
+  return g_str_equal(group, SW_GROUP_DEFINES) || g_str_equal(group, SW_GROUP_HELP) ||
+         (g_str_equal(group, SW_GROUP_JOB) &&
+          (g_str_equal(key, "title") || g_str_equal(key, "description") ||
+           g_str_has_suffix(key, "-label")));
+}
+
+/* Takes a path as it was written on any system. */
 static char *resolve_path(const Reading *self, const char *typed)
 {
-  g_autofree char *path = g_strdelimit(g_strstrip(g_strdup(typed)), "\\", '/');
-  gsize length = strlen(path);
-  gboolean is_quoted = length > 1 && strchr("\"'", path[0]) && path[length - 1] == path[0];
+  g_autofree char *path = g_strdelimit(unquote(typed), "\\", '/');
 
-  if (is_quoted)
-    path[length - 1] = '\0';
   if (g_str_has_prefix(path, SW_BUILTIN_PREFIX))
     return g_steal_pointer(&path);
   if (!self->folder)
     return g_strconcat(SW_BUILTIN_PREFIX, path, NULL);
-  return sw_path_make_absolute(path + is_quoted, self->folder);
+  return sw_path_make_absolute(path, self->folder);
 }
 
 static char *resolve_value(const Reading *self, const char *group, const char *key,
@@ -119,9 +149,8 @@ static char *resolve_value(const Reading *self, const char *group, const char *k
   }
   if (g_str_equal(group, SW_GROUP_JOB) && g_str_equal(key, "source"))
     return resolve_path(self, typed);
-  if (g_str_equal(key, "when") || g_str_equal(key, "optional"))
-    return is_argument || g_str_equal(group, SW_GROUP_DEFINES) ? g_strdup(typed)
-                                                               : g_ascii_strdown(typed, -1);
+  if (strchr(group, ' ') && (g_str_equal(key, "when") || g_str_equal(key, "optional")))
+    return g_ascii_strdown(typed, -1);
   return g_strdup(typed);
 }
 
@@ -155,14 +184,15 @@ static gboolean read_entries(const Reading *self, const GroupKind *kind, const c
   g_auto(GStrv) keys = g_key_file_get_keys(self->file, typed_group, NULL, NULL);
 
   for (char **typed_key = keys; *typed_key; typed_key++) {
-    /* Not g_key_file_get_string(), to which a path's backslashes are escapes. */
-    g_autofree char *typed = g_key_file_get_value(self->file, typed_group, *typed_key, NULL);
     g_autofree char *key = read_key(kind, group, *typed_key, error);
 
     if (!key)
       return FALSE;
     if (sw_job_lookup(self->job, group, key))
       return sw_fail(error, SW_ERROR_INPUT, _("[%s] gives “%s” twice."), group, key);
+
+    g_autofree char *typed =
+        read_value(self->file, typed_group, *typed_key, is_verbatim(group, key));
     if (!*typed && kind->keys)
       continue;
     if (kind->keys == job_keys && g_str_equal(key, "include")) {
@@ -218,7 +248,7 @@ gboolean sw_job_parse(SwJob *self, const char *text, const char *folder, GError 
 
   Reading reading = {self, file, folder};
   g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
-  g_autofree char *stated = g_key_file_get_value(file, SW_GROUP_JOB, "version", NULL);
+  g_autofree char *stated = read_value(file, SW_GROUP_JOB, "version", FALSE);
 
   /* A later version's new keys are no misspellings, so its groups are not read. */
   for (char **group = groups; *group && (!stated || g_str_equal(stated, SW_JOB_VERSION)); group++)

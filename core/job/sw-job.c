@@ -342,6 +342,11 @@ void sw_job_add_include_dir(SwJob *self, const char *folder)
   g_ptr_array_add(self->include_dirs, sw_path_make_absolute(folder, NULL));
 }
 
+void sw_job_clear_include_dirs(SwJob *self)
+{
+  g_ptr_array_set_size(self->include_dirs, 0);
+}
+
 GStrv sw_job_list_include_dirs(const SwJob *self)
 {
   return self->include_dirs->len ? g_strdupv((char **)self->include_dirs->pdata)

@@ -51,6 +51,7 @@ void sw_job_remove_define(SwJob *self, const char *name);
 GStrv sw_job_list_defines(const SwJob *self);
 
 void sw_job_add_include_dir(SwJob *self, const char *folder);
+void sw_job_clear_include_dirs(SwJob *self);
 GStrv sw_job_list_include_dirs(const SwJob *self);
 
 /* If so, "source" is `builtin:NAME.cl`; else it is an absolute path. */

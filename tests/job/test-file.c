@@ -67,7 +67,7 @@ static void test_as_people_save_it(void)
   static const char messy[] =
       "\xef\xbb\xbf; About the job\r\n  [ JOB ]  \r\nVersion = 1 \r\n\tSOURCE=\"src\\k.cl\"\r\n"
       "Size_From =In\r\nlocal=\r\ninclude= inc ; ..\\up;\r\n[Values]\r# In metres\rIn = @data\\new.csv\r\n"
-      "n=7\r\n\r\n\r\n[Buffer   In]\r\nOptional=TRUE\r\n[STAGE First]\r\nWhen=Before\r\nSet.N=2";
+      "n='7'  # days\r\n\r\n\r\n[Buffer   In]\r\nOptional=TRUE\r\n[STAGE First]\r\nWhen=Before\r\nSet.N=2";
   g_autoptr(SwJob) a = open_job(sw_test_write("clean.job", clean));
   g_autoptr(SwJob) b = open_job(sw_test_write("MESSY.JOB", messy));
   g_autofree char *from_clean = save(a, "out.job"), *from_messy = save(b, "out.job");
