@@ -68,7 +68,11 @@ static void test_retries_are_few(void)
 static void add(const char *group, Case row, GTestDataFunc test)
 {
   g_autofree char *path = g_build_path("/", group, sw_drill_names[row.kind], row.manner, NULL);
-  g_test_add_data_func_full(path, g_memdup2(&row, sizeof row), test, g_free);
+  static Case rows[32];
+  static gsize count;
+  g_assert_cmpuint(count, <, G_N_ELEMENTS(rows));
+  rows[count] = row;
+  g_test_add_data_func(path, &rows[count++], test);
 }
 
 int main(int argc, char **argv)
