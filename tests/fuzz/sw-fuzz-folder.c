@@ -43,7 +43,8 @@ static gboolean read_table(const char *folder, const char *name)
   if (!sw_fuzz_check(table != NULL, &error))
     return FALSE;
 
-  g_autoptr(GPtrArray) cells = sw_export_get_cells(table, sw_table_get_n_rows(table) / 2, 3, &error);
+  g_autoptr(GPtrArray) cells =
+      sw_export_get_cells(table, sw_table_get_n_rows(table) / 2, 3, &error);
   sw_fuzz_check(cells != NULL, &error);
   for (SwExportFormat format = SW_EXPORT_CSV; format <= SW_EXPORT_TRACE; format++) {
     SwExportParams params = {"/dev/null", format, .n_rows = MOST_ROWS};

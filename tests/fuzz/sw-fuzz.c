@@ -6,7 +6,6 @@
 #include "job/sw-formula.h"
 #include "job/sw-job.h"
 
-
 #define MOST_ARRAY_BYTES (16 << 20)
 
 char *sw_fuzz_write(const char *scratch, const char *name, const void *data, gsize size_bytes)
@@ -125,7 +124,8 @@ static void evaluate(const char *text)
     GError *error = NULL;
     SwFigure figure;
 
-    sw_fuzz_check(sw_formula_evaluate(&(SwFormula){"It", is_real, look_up}, text, &figure, &error), &error);
+    sw_fuzz_check(sw_formula_evaluate(&(SwFormula){"It", is_real, look_up}, text, &figure, &error),
+                  &error);
   }
 }
 
@@ -156,7 +156,11 @@ static gboolean feed_job(const char *scratch, const guint8 *data, gsize size_byt
 }
 
 const SwFuzzTarget sw_fuzz_targets[] = {
-    {"distances", feed_distances}, {"folder", sw_fuzz_folder}, {"graph", feed_graph},
-    {"job", feed_job},             {"npy", feed_npy},          {"table", feed_table},
+    {"distances", feed_distances},
+    {"folder", sw_fuzz_folder},
+    {"graph", feed_graph},
+    {"job", feed_job},
+    {"npy", feed_npy},
+    {"table", feed_table},
     {NULL},
 };

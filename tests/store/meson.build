@@ -1,1 +1,1 @@
-tests = ['damage', 'folder', 'shares', 'table']
+tests = ['damage', 'folder', 'format', 'shares', 'table']
