@@ -7,3 +7,4 @@ executable('bench-paths', 'bench-paths.c', dependencies: support_dep, c_args: cc
 executable('bench-peers', 'bench-peers.c', dependencies: support_dep)
 executable('bench-paths-store', 'bench-paths-store.c', dependencies: support_dep)
 executable('bench-library', 'bench-library.c', dependencies: api_objects_dep)
+executable('bench-checkpoints', 'bench-checkpoints.c', dependencies: support_dep)

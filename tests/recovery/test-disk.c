@@ -194,10 +194,10 @@ static void test_damage(gconstpointer kind)
 static void test_changed_kernel(void)
 {
   const SwDrill drill = {SW_DRILL_EMIT, .rounds = SW_DRILL_SECOND};
+  g_autofree char *rounds = g_strdup_printf("rounds=%u", drill.rounds);
   g_auto(SwTestOutput) copied = sw_test_command("cp", "-r", sw_drill_get_file(""), "jobs");
-  GPid cli = sw_drill_spawn(NULL, SW_WORDS("run", "jobs/emit.job", "--set",
-                                           "rounds=" G_STRINGIFY(SW_DRILL_SECOND), "--dir", "run",
-                                           "--device", "cpu0"));
+  GPid cli = sw_drill_spawn(
+      NULL, SW_WORDS("run", "jobs/emit.job", "--set", rounds, "--dir", "run", "--device", "cpu0"));
   sw_drill_await_slices(cli, 1);
   g_assert_no_errno(kill(cli, SIGTERM));
   g_auto(SwTestOutput) stopped = sw_drill_finish(cli);
