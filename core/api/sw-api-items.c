@@ -150,10 +150,12 @@ cl_int slicewatch_items_new(SlicewatchItems **items, cl_command_queue queue, con
   SwSourceParams params = {.path = "<source>", .text = source, .options = options};
   g_autoptr(GError) error = NULL;
 
-  if (!items || !source || !function)
-    g_set_error(&error, SW_ERROR, SW_ERROR_INPUT, _("A required argument is NULL."));
   if (items)
-    *items = error ? NULL : items_new(queue, &params, function, &error);
+    *items = NULL;
+  if (items && source && function)
+    *items = items_new(queue, &params, function, &error);
+  else
+    g_set_error(&error, SW_ERROR, SW_ERROR_INPUT, _("A required argument is NULL."));
   return sw_api_conclude(error, report);
 }
 

@@ -60,9 +60,11 @@ static gboolean flag_says_stop(const Rounds *self)
   const SwPlan *plan = self->run->plan;
   gsize size_bytes = get_flag_bytes(plan), zeros = 0;
 
+  if (!self->flag.data)
+    return FALSE;
   while (zeros < size_bytes && self->flag.data[zeros] == 0)
     zeros++;
-  return plan->flag >= 0 && (zeros == size_bytes) == (plan->stops_on_zero != FALSE);
+  return (zeros == size_bytes) == (plan->stops_on_zero != FALSE);
 }
 
 /* The flag, if there is one, has been read. */
@@ -187,7 +189,7 @@ static gboolean launch_rounds(Rounds *self, GError **error)
 
   SwLaunch *launch = sw_pipeline_begin(run->serial, &run->round_sizer);
   guint64 groups = count_round_groups(run);
-  guint64 rounds = (guint64)MIN((double)launch->units, most_groups) / groups;
+  guint64 rounds = (guint64)MIN((double)launch->units, most_groups) / MAX(groups, 1);
 
   rounds = has_flag ? 1 : CLAMP(rounds, 1, run->plan->repeat - self->round);
   launch->units = rounds * groups;

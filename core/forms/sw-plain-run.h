@@ -60,5 +60,5 @@ gboolean sw_plain_run_drain(SwPlainRun *self, GError **error);
 gboolean sw_plain_run_verify(SwPlainRun *self, GError **error);
 
 /* The two ways to run a job: all of it on this device, or bands of it beside other devices. */
-gboolean sw_plain_run_rounds(SwPlainRun *self, const SwWork *work, GError **error);
-gboolean sw_plain_run_bands(SwPlainRun *self, GError **error);
+gboolean sw_plain_run_rounds(SwPlainRun *run, const SwWork *work, GError **error);
+gboolean sw_plain_run_bands(SwPlainRun *run, GError **error);

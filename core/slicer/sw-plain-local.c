@@ -42,7 +42,8 @@ static void grow_by_doubling(SwRange *self, const Limits *limits, guint64 budget
     for (guint d = 0; d < self->dims; d++) {
       guint64 side = self->local[d] * 2;
 
-      if (side > MIN(limits->items[d], self->size[d]) || (divides && self->size[d] % side != 0))
+      if (side > MIN(limits->items[d], self->size[d]) ||
+          (divides && (self->size[d] & (side - 1)) != 0))
         continue;
       if (!chosen || self->local[d] < *chosen)
         chosen = &self->local[d];

@@ -65,7 +65,7 @@ static SwRange pick_range(const Style *style)
   gboolean is_simulated = g_str_equal(sw_test_plain_get_compute()->device->platform, "Oclgrind");
   int groups = (is_simulated ? MOST_SIMULATED_ITEMS : MOST_ITEMS) /
                (int)(style->local[0] * style->local[1] * style->local[2]) /
-               (style->traits & RAGGED ? 1 << (style->dims - 1) : 1);
+               (style->traits & RAGGED ? (style->dims == 3 ? 4 : 2) : 1);
 
   for (guint d = 0; d < style->dims; d++) {
     int most = d + 1 == style->dims ? groups : MIN(groups, style->dims == 2 ? 60 : 16);
@@ -143,6 +143,7 @@ static void test_style(gconstpointer data)
   g_autofree float *start = make_floats();
   g_autofree float *input = make_floats();
   g_auto(cl_mem) in = sw_test_plain_buffer(input, BUFFER_BYTES);
+  g_autoptr(GBytes) untouched = g_bytes_new_static(start, BUFFER_BYTES);
   SwRange range = pick_range(style);
   g_autofree char *prelude = sw_plain_prelude_new(&range, TRUE);
   g_auto(cl_program) fixed = style->traits & FIXED ? sw_test_plain_build(STYLES, prelude) : NULL;
@@ -156,7 +157,7 @@ static void test_style(gconstpointer data)
     g_autoptr(GBytes) expected = run_ordinary(style, range, start, in);
     g_autoptr(GBytes) sliced =
         run_sliced(style, fixed ? fixed : generic_program, &range, start, in, trial);
-    g_assert_cmpint(memcmp(g_bytes_get_data(expected, NULL), start, BUFFER_BYTES), !=, 0);
+    g_assert_false(g_bytes_equal(expected, untouched));
     g_assert_true(g_bytes_equal(sliced, expected));
   }
 }
