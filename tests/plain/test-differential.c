@@ -203,12 +203,14 @@ static void test_huge(gconstpointer data)
 /* Oclgrind checks the prelude's own arithmetic and memory use, in both kinds of build. */
 static void test_oclgrind(gconstpointer program)
 {
+  /* It preloads its own library, ahead of a sanitizer's. */
+  const char *const env[] = {
+      "SW_TEST_DEVICE=", "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0", NULL};
   g_auto(SwTestOutput) output =
-      sw_test_spawn((const char *const[]){"SW_TEST_DEVICE=", NULL},
-                    (const char *const[]){"oclgrind", "--data-races", "--check-api", program, "-p",
-                                          "/differential/every_function-1d", "-p",
-                                          "/differential/tiled_product-2d", "-p",
-                                          "/differential/in_helpers-3d-fixed", NULL});
+      sw_test_spawn(env, (const char *const[]){"oclgrind", "--data-races", "--check-api", program,
+                                               "-p", "/differential/every_function-1d", "-p",
+                                               "/differential/tiled_product-2d", "-p",
+                                               "/differential/in_helpers-3d-fixed", NULL});
 
   sw_assert_status(output, 0);
   sw_assert_contains(output.out, "ok 3 /differential/in_helpers-3d-fixed");
