@@ -1,5 +1,6 @@
 core_sources += files(
   'sw-formula.c',
+  'sw-job-open.c',
   'sw-job-read.c',
   'sw-job-save.c',
   'sw-job.c',

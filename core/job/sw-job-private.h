@@ -50,3 +50,6 @@ SwSource *sw_job_make_source(const SwJob *self, GHashTable *extra_defines, GErro
 
 /* The keys of a table of strings, sorted. The caller frees the array. */
 GPtrArray *sw_list_sorted_keys(GHashTable *table);
+
+/* For sorting an array of strings. */
+int sw_compare_names(gconstpointer a, gconstpointer b);

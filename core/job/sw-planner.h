@@ -63,7 +63,7 @@ gboolean sw_planner_check_names(const SwPlanner *self, GError **error);
 /* sw-plan-stages.c */
 gboolean sw_planner_choose_stages(SwPlanner *self, GError **error);
 gboolean sw_planner_settle_size(SwPlanner *self, GError **error);
-gboolean sw_planner_settle_range(SwPlanner *self, const SwStageDraft *stage, GError **error);
+gboolean sw_planner_settle_range(SwPlanner *self, const SwStageDraft *draft, GError **error);
 
 /* sw-plan-rounds.c */
 gboolean sw_planner_settle_rounds(SwPlanner *self, GError **error);

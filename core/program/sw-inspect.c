@@ -33,11 +33,10 @@ static char *tidy_type_name(const char *reported)
   g_autoptr(GRegex) extras = g_regex_new(
       "\\s*\\*.*|\\b(const|volatile|restrict|(__)?(global|constant|local|private))\\b\\s*", 0, 0,
       NULL);
-  char *name = g_strstrip(g_regex_replace_literal(extras, reported, -1, 0, "", 0, NULL));
+  g_autofree char *name = g_strstrip(g_regex_replace_literal(extras, reported, -1, 0, "", 0, NULL));
 
-  if (g_str_has_prefix(name, "unsigned "))
-    memmove(name + 1, name + strlen("unsigned "), strlen(name) - strlen("unsigned"));
-  return name;
+  return g_str_has_prefix(name, "unsigned ") ? g_strconcat("u", name + strlen("unsigned "), NULL)
+                                             : g_steal_pointer(&name);
 }
 
 static SwSpace get_space(cl_kernel kernel, cl_uint index, const char *type_name)

@@ -1,7 +1,5 @@
 #include "program/sw-row.h"
 
-#include "base/sw-size.h"
-
 #define MOST_DEPTH 4
 #define MOST_COLUMNS 16384 /* a spreadsheet's */
 
@@ -98,7 +96,7 @@ guint sw_row_get_size_bytes(const SwRow *self)
 
 static gboolean is_padding(guint64 from_bytes, guint64 to_bytes, guint alignment_bytes)
 {
-  return sw_divide_up(from_bytes, alignment_bytes) * alignment_bytes >= to_bytes;
+  return to_bytes < from_bytes + alignment_bytes;
 }
 
 /* The members that the compiler reached and that are not split into others. NULL if they leave a

@@ -1,4 +1,5 @@
 #include "program/sw-program.h"
+#include "program/sw-structs.h"
 #include "sw-test-plain.h"
 #include "sw-test.h"
 
@@ -218,6 +219,59 @@ static void test_mentions(void)
     g_assert_false(sw_source_mentions(source, *name));
 }
 
+/* No compiler sees these: they must only be survived, and keep every character of the code. */
+static void test_token_soup(void)
+{
+  static const char *const pieces[] = {"\n",
+                                       "\n",
+                                       "\n#if 1",
+                                       "\n#ifndef G",
+                                       "\n#define G",
+                                       "\n#else",
+                                       "\n#endif",
+                                       "\n#pragma once",
+                                       "\n#include ",
+                                       "\"soup.h\"",
+                                       "<",
+                                       "G",
+                                       " ",
+                                       "\\",
+                                       "\"",
+                                       "'",
+                                       "/*",
+                                       "*/",
+                                       "//",
+                                       "#",
+                                       "struct ",
+                                       "sw_record",
+                                       "{",
+                                       "}",
+                                       ";",
+                                       ",",
+                                       "[",
+                                       "]",
+                                       "(",
+                                       ")",
+                                       "__attribute__",
+                                       "\xff",
+                                       "\r"};
+
+  for (int round = 0; round < 1000; round++) {
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (int i = g_test_rand_int_range(0, 40); i > 0; i--)
+      g_string_append(text, pieces[g_test_rand_int_range(0, G_N_ELEMENTS(pieces))]);
+
+    g_autoptr(SwSource) source =
+        flatten((SwSourceParams){.path = sw_test_write("soup.h", text->str)});
+    g_autoptr(SwStructs) structs = sw_structs_find(source->text);
+    g_autoptr(GRegex) marks = g_regex_new("\n#define SW_REACHED_[0-9]+\n", G_REGEX_RAW, 0, NULL);
+    g_autofree char *unmarked =
+        g_regex_replace_literal(marks, structs->marked_text, -1, 0, "", 0, NULL);
+    g_assert_cmpstr(unmarked, ==, source->text);
+  }
+}
+
 int main(int argc, char **argv)
 {
   sw_test_init(&argc, &argv);
@@ -230,5 +284,6 @@ int main(int argc, char **argv)
   g_test_add_func("/source/macros-stay-in-the-source", test_macros_stay_in_the_source);
   g_test_add_func("/source/refusals", test_refusals);
   g_test_add_func("/source/mentions", test_mentions);
+  g_test_add_func("/source/token-soup", test_token_soup);
   return g_test_run();
 }
