@@ -12,3 +12,7 @@ cli = executable('slicewatch-cli',
   dependencies: core_dep,
   install: true,
 )
+
+if have_gui
+  executable('slicewatch', 'slicewatch.c', dependencies: ui_dep, install: true)
+endif

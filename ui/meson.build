@@ -1,0 +1,77 @@
+# The schema is also compiled into the program, so that it runs without being installed.
+schema = files(app_id + '.gschema.xml')
+install_data(schema, install_dir: get_option('datadir') / 'glib-2.0/schemas')
+compiled_schema = gnome.compile_schemas(depend_files: schema)
+
+ui_resources = gnome.compile_resources('sw-ui-resources', 'ui.gresource.xml',
+  c_name: 'sw_ui',
+  dependencies: compiled_schema,
+  extra_args: ['--manual-register'],
+)
+
+# Naming the oldest versions keeps newer ones from warning of what they have deprecated since.
+ui_base_dep = declare_dependency(
+  dependencies: [core_dep, gui_deps],
+  include_directories: '.',
+  compile_args: [
+    '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+    '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+  ],
+)
+
+ui_lib = static_library('slicewatch-ui',
+  ui_resources,
+  'model/sw-axis.c',
+  'model/sw-build-log.c',
+  'model/sw-check.c',
+  'model/sw-choices.c',
+  'model/sw-document.c',
+  'model/sw-draft.c',
+  'model/sw-history.c',
+  'model/sw-image.c',
+  'model/sw-settings.c',
+  'model/sw-size-scale.c',
+  'model/sw-summary.c',
+  'model/sw-task.c',
+  'model/sw-trial.c',
+  'model/sw-watch.c',
+  'model/sw-words.c',
+  'monitor/sw-chart.c',
+  'monitor/sw-monitor.c',
+  'monitor/sw-series-lines.c',
+  'monitor/sw-series-slices.c',
+  'monitor/sw-tile.c',
+  'monitor/sw-timeline.c',
+  'results/sw-copy.c',
+  'results/sw-export-dialog.c',
+  'results/sw-exporter.c',
+  'results/sw-grid-path.c',
+  'results/sw-picture.c',
+  'results/sw-results.c',
+  'results/sw-row-cache.c',
+  'results/sw-schedule.c',
+  'results/sw-sheet.c',
+  'setup/sw-card.c',
+  'setup/sw-device-picker.c',
+  'setup/sw-editor.c',
+  'setup/sw-job-form.c',
+  'setup/sw-job-picker.c',
+  'setup/sw-options.c',
+  'setup/sw-outlook.c',
+  'setup/sw-setup-files.c',
+  'setup/sw-setup-page.c',
+  'setup/sw-size-field.c',
+  'sw-application.c',
+  'sw-run-list.c',
+  'sw-run-page.c',
+  'sw-run-row.c',
+  'sw-window-folders.c',
+  'sw-window-runs.c',
+  'sw-window.c',
+  'widgets/sw-banner.c',
+  'widgets/sw-field.c',
+  'widgets/sw-paint.c',
+  'widgets/sw-widget.c',
+  dependencies: ui_base_dep,
+)
+ui_dep = declare_dependency(link_with: ui_lib, dependencies: ui_base_dep)

@@ -1,0 +1,283 @@
+#include "setup/sw-job-form.h"
+
+#include "input/sw-reader.h"
+#include "model/sw-words.h"
+#include "setup/sw-size-field.h"
+#include "widgets/sw-widget.h"
+
+struct _SwJobForm {
+  AdwBin parent;
+  SwDraft *draft;
+  SwCheck *check;
+  GtkListBox *list;
+  SwField *size, *local;
+  AdwComboRow *kernels;
+  GPtrArray *arguments; /* SwField, named after their values */
+  SwField *mistake;
+};
+
+G_DEFINE_FINAL_TYPE(SwJobForm, sw_job_form, ADW_TYPE_BIN)
+
+static SwJob *get_job(SwJobForm *self)
+{
+  return sw_draft_get_choices(self->draft)->job;
+}
+
+static void on_edited(SwJobForm *self, SwField *field)
+{
+  const char *name = gtk_widget_get_name(GTK_WIDGET(field)), *text = sw_field_get_text(field);
+
+  if (field == self->size || field == self->local)
+    sw_job_set(get_job(self), name,
+               text ? text : sw_job_get(sw_draft_get_choices(self->draft)->original, name));
+  else
+    sw_job_set_value(get_job(self), name, text);
+  sw_draft_note_change(self->draft);
+}
+
+static SwField *add_field(SwJobForm *self, SwField *field, const char *name)
+{
+  gtk_widget_set_name(GTK_WIDGET(field), name);
+  sw_listen(field, "edited", on_edited, self);
+  gtk_list_box_append(self->list, GTK_WIDGET(field));
+  return field;
+}
+
+static void add_argument(SwJobForm *self, const char *name, const char *help, const char *example,
+                         gboolean takes_file)
+{
+  const SwJob *job = get_job(self);
+  const char *value = sw_job_get_value(job, name), *own_help = sw_job_get_help(job, name);
+
+  for (guint i = 0; i < self->arguments->len; i++)
+    if (g_str_equal(gtk_widget_get_name(self->arguments->pdata[i]), name))
+      return;
+  /* A built-in's buffers and sums are its own business. */
+  if (sw_job_has_builtin_source(job) && !own_help && value && g_ascii_isalpha(value[0]) &&
+      strpbrk(value, ":("))
+    return;
+
+  SwField *field =
+      g_object_new(SW_TYPE_FIELD, "title", name, "help", own_help ? own_help : help, "placeholder",
+                   sw_job_is_optional(job, name) ? _("Optional") : example, NULL);
+  sw_field_set_text(field, value);
+  if (takes_file || (value && value[0] == '@'))
+    sw_field_add_file_button(field);
+  g_ptr_array_add(self->arguments, add_field(self, field, name));
+}
+
+static void add_parameter(SwJobForm *self, const SwParam *param)
+{
+  gboolean is_buffer = param->space == SW_SPACE_GLOBAL || param->space == SW_SPACE_CONSTANT;
+  const char *kind = "%s", *example = NULL;
+
+  if (is_buffer) {
+    kind = param->is_const ? _("A buffer of %s, only read") : _("A buffer of %s");
+    example = param->is_const ? _("@FILE") : _("zeros:COUNT or @FILE");
+  } else if (param->space == SW_SPACE_LOCAL) {
+    kind = _("Local memory for %s");
+    example = _("local:COUNT");
+  } else if (param->type.is_struct) {
+    example = _("@FILE");
+  } else if (param->type.width > 1) {
+    example = _("Numbers with commas between");
+  }
+
+  g_autofree char *help = sw_words_fill(kind, g_strdup(param->type_name));
+  add_argument(self, param->name, help, example, is_buffer || param->type.is_struct);
+}
+
+static void on_kernel_chosen(SwJobForm *self);
+
+/* Returns the chosen kernel, or NULL. */
+static const SwKernelInfo *add_kernels(SwJobForm *self, const SwSignature *signature)
+{
+  const char *chosen = sw_job_get(get_job(self), "kernel");
+  g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
+  guint place = 0;
+
+  if (signature->kernels->len == 0)
+    return NULL;
+  for (guint i = 0; i < signature->kernels->len; i++) {
+    const SwKernelInfo *kernel = signature->kernels->pdata[i];
+
+    gtk_string_list_append(names, kernel->name);
+    if (g_strcmp0(kernel->name, chosen) == 0)
+      place = i;
+  }
+  if (signature->kernels->len > 1 || chosen)
+    sw_job_set(get_job(self), "kernel", gtk_string_list_get_string(names, place));
+  if (signature->kernels->len > 1) {
+    self->kernels = g_object_new(ADW_TYPE_COMBO_ROW, "title", _("Kernel"), "model", names, NULL);
+    adw_combo_row_set_selected(self->kernels, place);
+    g_signal_connect_object(self->kernels, "notify::selected", G_CALLBACK(on_kernel_chosen), self,
+                            G_CONNECT_SWAPPED);
+    gtk_list_box_prepend(self->list, GTK_WIDGET(self->kernels));
+  }
+  return signature->kernels->pdata[place];
+}
+
+static void add_arguments(SwJobForm *self, const SwKernelInfo *kernel)
+{
+  const SwJob *job = get_job(self);
+  const char *reader_name = sw_job_get(job, "reader");
+  const SwReader *reader = reader_name ? sw_reader_find(reader_name) : NULL;
+  g_auto(GStrv) names = sw_job_list_values(job);
+
+  /* A reader supplies the kernel's parameters from its own settings. */
+  for (const SwReaderSetting *setting = reader ? reader->settings : NULL; setting && setting->name;
+       setting++)
+    add_argument(self, setting->name, _(setting->description), _("Optional"), setting->is_file);
+  for (guint i = 0; kernel && !reader && i < kernel->params->len; i++)
+    add_parameter(self, kernel->params->pdata[i]);
+  for (char **name = names; *name; name++)
+    add_argument(self, *name, NULL, NULL, FALSE);
+}
+
+static void fill(SwJobForm *self)
+{
+  const SwSignature *signature = sw_check_get_signature(self->check);
+  const SwJob *job = get_job(self);
+  g_auto(GStrv) stages = sw_job_list_stage_kernels(job);
+
+  /* The size stays, since the user may be typing it while the kernel is built. */
+  for (GtkWidget *next, *row = gtk_widget_get_first_child(GTK_WIDGET(self->list)); row;
+       row = next) {
+    next = gtk_widget_get_next_sibling(row);
+    if (row != GTK_WIDGET(self->size))
+      gtk_list_box_remove(self->list, row);
+  }
+  g_ptr_array_set_size(self->arguments, 0);
+  self->local = self->mistake = NULL;
+  self->kernels = NULL;
+
+  const SwKernelInfo *kernel = signature && !stages[0] ? add_kernels(self, signature) : NULL;
+  if (kernel && kernel->form == SW_FORM_PLAIN && !sw_job_has_builtin_source(job)) {
+    self->local = add_field(self,
+                            g_object_new(SW_TYPE_FIELD, "title", _("Local Size"), "help",
+                                         _("Work-items in a group, such as 256 or 16,16"),
+                                         "placeholder", _("Automatic"), NULL),
+                            "local");
+    sw_field_set_text(self->local, sw_job_get(job, "local"));
+  }
+  add_arguments(self, kernel);
+}
+
+/* Keeps the keyboard in the field that had it. */
+static void refill(SwJobForm *self)
+{
+  GtkWidget *focus = gtk_widget_get_focus_child(GTK_WIDGET(self->list));
+  g_autofree char *name = g_strdup(focus ? gtk_widget_get_name(focus) : NULL);
+  fill(self);
+  for (GtkWidget *row = gtk_widget_get_first_child(GTK_WIDGET(self->list)); name && row;
+       row = gtk_widget_get_next_sibling(row))
+    if (row != GTK_WIDGET(self->size) && g_str_equal(gtk_widget_get_name(row), name))
+      gtk_widget_grab_focus(row);
+}
+
+/* Another kernel takes other arguments, and one left over would be refused. */
+static void on_kernel_chosen(SwJobForm *self)
+{
+  const SwKernelInfo *kernel = sw_check_get_signature(self->check)
+                                   ->kernels->pdata[adw_combo_row_get_selected(self->kernels)];
+  const SwJob *original = sw_draft_get_choices(self->draft)->original;
+  g_auto(GStrv) names = sw_job_list_values(get_job(self));
+
+  for (char **name = names; *name; name++) {
+    gboolean is_used = sw_job_get_value(original, *name) != NULL;
+
+    for (guint i = 0; i < kernel->params->len; i++)
+      is_used |= g_str_equal(((const SwParam *)kernel->params->pdata[i])->name, *name);
+    if (!is_used)
+      sw_job_set_value(get_job(self), *name, NULL);
+  }
+  sw_job_set(get_job(self), "kernel", kernel->name);
+  sw_draft_note_source_change(self->draft);
+}
+
+static void on_replaced(SwJobForm *self)
+{
+  sw_widget_empty(self->list);
+  self->kernels = NULL;
+  self->size = add_field(self, sw_size_field_new(get_job(self)), "size");
+  fill(self);
+}
+
+/* Errors name an argument in quotes, and begin with the size if they are about that. */
+static SwField *find_mistake(SwJobForm *self, const GError *error)
+{
+  const char *earliest = NULL;
+  SwField *field = NULL;
+
+  if (!error || error->code != SW_ERROR_INPUT)
+    return NULL;
+  if (g_str_has_prefix(error->message, _("The size")))
+    return self->size;
+  if (g_str_has_prefix(error->message, _("The local size")))
+    return self->local;
+  for (guint i = 0; i < self->arguments->len; i++) {
+    const char *text = sw_field_get_text(self->arguments->pdata[i]);
+    g_autofree char *quoted =
+        g_strdup_printf(_("“%s”"), gtk_widget_get_name(self->arguments->pdata[i]));
+    g_autofree char *file = text && text[0] == '@' ? g_path_get_basename(text + 1) : NULL;
+    const char *at = strstr(error->message, quoted);
+
+    if (!at && file)
+      at = strstr(error->message, file);
+    if (at && (!earliest || at < earliest)) {
+      earliest = at;
+      field = self->arguments->pdata[i];
+    }
+  }
+  return field;
+}
+
+static void show_mistake(SwJobForm *self)
+{
+  const GError *error = sw_check_get_error(self->check);
+  SwField *mistake = find_mistake(self, error);
+
+  if (self->mistake && self->mistake != mistake)
+    sw_field_set_problem(self->mistake, NULL);
+  if (mistake)
+    sw_field_set_problem(mistake, error->message);
+  self->mistake = mistake;
+}
+
+GtkWidget *sw_job_form_get_mistake(SwJobForm *self)
+{
+  return GTK_WIDGET(self->mistake);
+}
+
+void sw_job_form_attach(SwJobForm *self, SwDraft *draft, SwCheck *check)
+{
+  self->draft = g_object_ref(draft);
+  self->check = g_object_ref(check);
+  sw_listen(draft, "replaced", on_replaced, self);
+  sw_listen(check, "signature-changed", refill, self);
+  sw_listen(check, "changed", show_mistake, self);
+  on_replaced(self);
+}
+
+static void sw_job_form_finalize(GObject *object)
+{
+  SwJobForm *self = SW_JOB_FORM(object);
+
+  g_clear_object(&self->draft);
+  g_clear_object(&self->check);
+  g_ptr_array_unref(self->arguments);
+  G_OBJECT_CLASS(sw_job_form_parent_class)->finalize(object);
+}
+
+static void sw_job_form_class_init(SwJobFormClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = sw_job_form_finalize;
+}
+
+static void sw_job_form_init(SwJobForm *self)
+{
+  self->arguments = g_ptr_array_new();
+  self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  gtk_widget_add_css_class(GTK_WIDGET(self->list), "boxed-list");
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->list));
+}

@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/slicewatch/Slicewatch">
+    <file>gschemas.compiled</file>
+    <file>style.css</file>
+    <file alias="icons/scalable/apps/org.slicewatch.Slicewatch.svg">../data/icons/org.slicewatch.Slicewatch.svg</file>
+    <file>gtk/help-overlay.ui</file>
+    <file>icons/32x32/actions/sw-code-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-cpu-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-gpu-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-job-mandelbrot-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-job-orbits-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-job-paths-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-job-primes-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-job-tournament-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-jump-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-pace-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-setup-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-sidebar-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-zoom-all-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-zoom-in-symbolic.symbolic.png</file>
+    <file>icons/32x32/actions/sw-zoom-out-symbolic.symbolic.png</file>
+    <file>icons/scalable/actions/sw-code-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-cpu-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-gpu-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-job-mandelbrot-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-job-orbits-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-job-paths-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-job-primes-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-job-tournament-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-jump-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-pace-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-setup-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-sidebar-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-zoom-all-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-zoom-in-symbolic.svg</file>
+    <file>icons/scalable/actions/sw-zoom-out-symbolic.svg</file>
+    <file>monitor/sw-chart.ui</file>
+    <file>monitor/sw-monitor.ui</file>
+    <file>monitor/sw-tile.ui</file>
+    <file>results/sw-export-dialog.ui</file>
+    <file>results/sw-exporter.ui</file>
+    <file>results/sw-results.ui</file>
+    <file>setup/sw-card.ui</file>
+    <file>setup/sw-device-picker.ui</file>
+    <file>setup/sw-editor.ui</file>
+    <file>setup/sw-options.ui</file>
+    <file>setup/sw-outlook.ui</file>
+    <file>setup/sw-setup-page.ui</file>
+    <file>sw-run-list.ui</file>
+    <file>sw-run-page.ui</file>
+    <file>sw-run-row.ui</file>
+    <file>sw-window.ui</file>
+    <file>templates/item.cl</file>
+    <file>templates/item.job</file>
+    <file>templates/plain.cl</file>
+    <file>templates/plain.job</file>
+    <file>templates/step.cl</file>
+    <file>templates/step.job</file>
+    <file>widgets/sw-banner.ui</file>
+    <file>widgets/sw-field.ui</file>
+  </gresource>
+</gresources>
