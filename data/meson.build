@@ -4,7 +4,14 @@ datadir = get_option('datadir')
 install_subdir('../kernels/jobs', install_dir: datadir / 'slicewatch')
 install_subdir('../examples', install_dir: datadir / 'slicewatch')
 
+install_man('man/slicewatch-cli.1')
+install_data('slicewatch-cli.bash',
+  install_dir: datadir / 'bash-completion/completions',
+  rename: 'slicewatch-cli',
+)
+
 if have_gui
+  install_man('man/slicewatch.1')
   install_data(app_id + '.desktop', install_dir: datadir / 'applications')
   install_data(app_id + '.metainfo.xml', install_dir: datadir / 'metainfo')
   install_data(app_id + '.mime.xml', install_dir: datadir / 'mime/packages', rename: app_id + '.xml')

@@ -225,7 +225,7 @@ static gboolean write_output(const SwOutputs *self, const SwOutput *output, SwTa
   if (writing.is_shown)
     announce(output, params.n_rows);
   if (sw_table_get_partial_note(table))
-    sw_cli_say("%s: %s", is_stdout(output) ? _("Standard output") : output->path,
+    sw_cli_say(_("%s is partial. %s"), is_stdout(output) ? _("The output") : output->path,
                sw_table_get_partial_note(table));
   json_array_add_object_element(written, describe(output, table, params.n_rows));
   return TRUE;

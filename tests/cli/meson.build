@@ -1,1 +1,1 @@
-tests = []
+tests = ['manual', 'run', 'shards', 'terminal']
