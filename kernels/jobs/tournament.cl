@@ -11,18 +11,18 @@
 #define ROUNDS (2 * TEAMS - 2)
 
 /* Temperatures and weights are in units of the mean distance between two venues. */
-#define HOT 0.4f
-#define WARM 0.28f
-#define COLD 0.12f
-#define WEIGHT 1.25f  /* of a fault; it grows while a chain is stuck with one */
-#define PATIENCE 0.3f /* the share of its time for which a cold chain may have faults */
+#define HOT 0.5f
+#define WARM 0.33f
+#define COLD 0.17f    /* a short quench follows */
+#define WEIGHT 1.1f   /* of a fault; it grows while a chain is stuck with one */
+#define PATIENCE 0.7f /* the share of its time for which a cold chain may have faults */
 
-#define FIRST_MOVES (2000 * TEAMS * TEAMS) /* that each chain prices in the first cooling */
+#define FIRST_MOVES (2400 * TEAMS * TEAMS) /* that each chain prices in the first cooling */
 #define SLOWDOWN 3.0f                      /* from one cooling to the next */
-#define REHEAT_SHARE 0.25f                 /* of the cooling's length */
-#define SELECTIONS 100.0f                  /* in a cooling or reheat */
-#define MEMORY 2.0f
-#define TEAM_SHARE 0.65f /* of the moves; the others exchange rounds */
+#define REHEAT_SHARE 0.15f                 /* of the cooling's length */
+#define SELECTIONS 80.0f /* in a cooling or reheat; more would end the chains' variety too soon */
+#define MEANS 300.0f     /* a running mean spans one in so many parts of it */
+#define TEAM_SHARE 0.7f  /* of the moves; the others exchange rounds */
 
 #if TEAMS <= 16
 typedef uint set; /* of rounds or of teams */
@@ -365,8 +365,9 @@ SW_STEP void tournament(sw_step step, __global sw_state *s, __global const int *
   meet();
 
   for (int2 total = tabulate(b, member); !sw_yield(step); steps++) {
-    float progress = min(1.0f, steps * pace), memory = min(1.0f, MEMORY * SELECTIONS * pace);
-    float temperature = mix(stage % 2 ? WARM : HOT, COLD, progress);
+    float progress = min(1.0f, steps * pace), memory = min(1.0f, MEANS * pace);
+    float temperature =
+        mix(stage % 2 ? WARM : HOT, COLD, progress) * clamp(20 * (1 - progress), 0.3f, 1.0f);
     ulong random = scramble(key + (steps * SW_TEAM + member) * 0x9e3779b97f4a7c15UL);
     bool of_teams = (uint)steps * 0x9e3779b9u * 0x1p-32f < TEAM_SHARE;
 

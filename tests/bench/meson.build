@@ -1,3 +1,4 @@
+executable('bench-tournament', 'bench-tournament.c', dependencies: support_dep)
 executable('bench-load', 'bench-load.c', dependencies: support_dep)
 executable('bench-plain', 'bench-plain.c', dependencies: support_dep)
 executable('bench-slicing', 'bench-slicing.c', dependencies: support_dep)

@@ -3,20 +3,21 @@
 set -eu
 cli=$SLICEWATCH_CLI
 
-# Rank 2 gets tiny slices and a tiny buffer, so that it is far from done when it is killed.
+# Rank 2 starts last, with tiny slices and a tiny buffer, so that the kill finds it far from done.
 cat >rank.sh <<'END'
 echo $$ >"pid-$OMPI_COMM_WORLD_RANK"
-[ "$OMPI_COMM_WORLD_RANK" != 2 ] || set -- --slice-ms 0.01 --buffer-bytes 16
+if [ "$OMPI_COMM_WORLD_RANK" = 2 ]; then
+  until [ -s part-0/slices ] && [ -s part-1/slices ] && [ -s part-3/slices ]; do sleep 0.02; done
+  set -- --slice-ms 0.01 --buffer-bytes 16
+fi
 exec "$SLICEWATCH_CLI" run primes --size 1e7 --shard auto --dir 'part-{shard}' "$@"
 END
 mpirun -n 4 sh rank.sh &
 launcher=$!
 
-for rank in 0 1 3 2; do
-  until [ -s "part-$rank/slices" ]; do
-    kill -0 $launcher
-    sleep 0.02
-  done
+until [ -s part-2/slices ]; do
+  kill -0 $launcher
+  sleep 0.02
 done
 kill -9 "$(cat pid-2)"
 if wait $launcher; then

@@ -1,1 +1,1 @@
-tests = ['npy', 'number', 'tables']
+tests = ['league', 'npy', 'number', 'tables']

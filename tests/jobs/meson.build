@@ -1,2 +1,3 @@
 tests = []
+tests += ['tournament']
 tests += ['orbits', 'primes']
