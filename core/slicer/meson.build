@@ -1,5 +1,6 @@
 core_sources += files(
   'sw-item-batch.c',
+  'sw-item-haul.c',
   'sw-item-kernel.c',
   'sw-item-packing.c',
   'sw-item-pass.c',

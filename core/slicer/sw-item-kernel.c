@@ -2,21 +2,20 @@
 
 #include "base/sw-embedded.h"
 #include "base/sw-size.h"
+#include "slicer/sw-item-haul.h"
 #include "slicer/sw-pinned.h"
 
 #define BUFFER_BYTES (32u << 20)
 #define SMALL_ITEMS 4096
+#define GPU_LOCAL_SIZE 64  /* few work-items wait at the tile's barrier for a slow one */
+#define GPU_UNIT_ITEMS 256 /* that any GPU's compute unit holds at once */
 #define STAGE_BYTES 12288
-#define MOST_TILES (1u << 20)
+#define GPU_STAGE_BYTES_EACH 48
 
-/* These two mirror item-tile.cl. */
+/* This mirrors item-tile.cl. */
 typedef struct {
   guint32 outputs, entries, finished, overflowed, wavered, unused[3];
 } Header;
-
-typedef struct {
-  guint32 tile, start, count;
-} Entry;
 
 typedef struct {
   cl_mem headers;
@@ -66,12 +65,13 @@ static void choose_sizes(SwItemKernel *self, const SwItemKernelParams *params, S
   /* A CPU runs a group's work-items in turn anyway, and is quickest with no barriers between. */
   self->local_size = params->local_size ? params->local_size
                      : is_cpu(self)     ? 1
-                                        : (guint)MIN(256, device->max_group_size);
-  gsize stage_bytes = is_cpu(self) ? STAGE_BYTES : MIN(48 * self->local_size, STAGE_BYTES);
+                                        : (guint)MIN(GPU_LOCAL_SIZE, device->max_group_size);
+  gsize stage_bytes =
+      is_cpu(self) ? STAGE_BYTES : MIN(GPU_STAGE_BYTES_EACH * self->local_size, STAGE_BYTES);
   self->stage_slots = (guint)MAX(stage_bytes / (output_bytes + sizeof(cl_uint)), 1);
   /* A GPU's neighbouring work-items should touch neighbouring memory. */
-  self->most_each = is_cpu(self) ? 65536 : params->reads_rows || row_bytes ? 4 : 256;
-  self->most_items = (guint64)self->local_size * self->most_each * (MOST_TILES / 2);
+  self->most_each = is_cpu(self) ? 65536 : params->reads_rows || row_bytes ? 4 : 512;
+  self->most_items = (guint64)self->local_size * self->most_each * (SW_MOST_TILES / 2);
   if (row_bytes)
     self->most_items = MIN(self->most_items, BUFFER_BYTES / row_bytes);
 }
@@ -134,7 +134,7 @@ cl_kernel sw_item_kernel_get_handle(const SwItemKernel *self)
 
 guint64 sw_item_kernel_get_wave(const SwItemKernel *self)
 {
-  return (guint64)self->compute->device->compute_units * (is_cpu(self) ? 1 : self->local_size);
+  return (guint64)self->compute->device->compute_units * (is_cpu(self) ? 1 : GPU_UNIT_ITEMS);
 }
 
 guint32 sw_item_kernel_get_capacity(const SwItemKernel *self)
@@ -169,7 +169,11 @@ gboolean sw_item_kernel_set_list(SwItemKernel *self, const guint64 *indices, gsi
  * of tiles and a tile's records still fit its stage. */
 static guint choose_each(const SwItemKernel *self, guint64 items, double density)
 {
-  double tiles = self->compute->device->compute_units * (is_cpu(self) ? 32.0 : 256.0);
+  const SwDevice *device = self->compute->device;
+  /* A tile that turns out far dearer than expected sets its launch's length, so under a limit tiles
+   * are kept shorter, at some cost where items differ. */
+  double per_unit = is_cpu(self) ? 32 : sw_device_get_working_limit_ms(device) > 0 ? 1024 : 192;
+  double tiles = device->compute_units * per_unit;
   double each = MIN((double)items / tiles, self->stage_slots / (2 * density + 1e-12));
 
   return (guint)CLAMP(each / self->local_size, 1, self->most_each);
@@ -184,7 +188,7 @@ guint64 sw_item_kernel_fit(const SwItemKernel *self, guint64 items, double densi
     items = MAX((guint64)by_records, 1);
 
   guint64 tile_items = (guint64)self->local_size * choose_each(self, items, density);
-  items = MIN(items, tile_items * (MOST_TILES / 4));
+  items = MIN(items, tile_items * (SW_MOST_TILES / 2));
   /* Whole tiles in every stripe, so that no group runs half empty. */
   if (items >= 4 * tile_items * SW_STRIPES)
     items -= items % (tile_items * SW_STRIPES);
@@ -210,7 +214,8 @@ static gboolean prepare_slot(const SwItemKernel *self, Slot *slot, guint64 items
     if (!allocate(self, &slot->streams[stream], room_items * self->element_bytes[stream], NULL,
                   error))
       return FALSE;
-  return allocate(self, &slot->directory, MIN(room_items, MOST_TILES) * sizeof(Entry), NULL, error);
+  return allocate(self, &slot->directory, MIN(room_items, SW_MOST_TILES) * sizeof(SwTileEntry),
+                  NULL, error);
 }
 
 static Header *get_header(const SwItemKernel *self, const SwLaunch *launch)
@@ -225,7 +230,7 @@ gboolean sw_item_kernel_enqueue(SwItemKernel *self, SwLaunch *launch, const SwLa
   guint64 items = lattice->rows * lattice->columns;
   cl_ulong first = first_item + lattice->first;
   cl_uint each = MAX(choose_each(self, items, density),
-                     (guint)sw_divide_up(items, (guint64)self->local_size * (MOST_TILES / 2)));
+                     (guint)sw_divide_up(items, (guint64)self->local_size * (SW_MOST_TILES / 2)));
 
   if (!prepare_slot(self, slot, items, error))
     return FALSE;
@@ -289,92 +294,43 @@ gboolean sw_item_kernel_get_tally(const SwItemKernel *self, const SwLaunch *laun
   return TRUE;
 }
 
-/* A radix sort by tile; `spare` is as long as `entries`. */
-static void sort_entries(Entry *entries, Entry *spare, guint32 n)
-{
-  enum {
-    DIGIT_BITS = 10,
-    DIGITS = 1 << DIGIT_BITS
-  };
-  G_STATIC_ASSERT(MOST_TILES == DIGITS * DIGITS);
-
-  for (guint shift = 0; shift <= DIGIT_BITS; shift += DIGIT_BITS) {
-    const Entry *from = shift ? spare : entries;
-    Entry *to = shift ? entries : spare;
-    guint32 places[DIGITS + 1] = {0};
-
-    for (guint32 i = 0; i < n; i++)
-      places[(from[i].tile >> shift) % DIGITS + 1]++;
-    for (guint digit = 1; digit < DIGITS; digit++)
-      places[digit] += places[digit - 1];
-    for (guint32 i = 0; i < n; i++)
-      to[places[(from[i].tile >> shift) % DIGITS]++] = from[i];
-  }
-}
-
-static guint get_stripe(const SwLattice *lattice, guint row)
-{
-  return lattice->stripe + (row << lattice->spacing_bits);
-}
-
-static gboolean append_records(const SwItemKernel *self, const Slot *slot, Entry *entries,
-                               guint32 n_entries, const guint8 *records, guint32 n_records,
-                               SwItemBatch *batch, GError **error)
-{
-  gsize record_bytes = self->element_bytes[SW_STREAM_RECORDS];
-
-  sort_entries(entries, entries + n_entries, n_entries);
-  for (const Entry *entry = entries; entry < entries + n_entries; entry++) {
-    guint row = entry->tile / slot->tiles_per_row;
-    guint32 count = MIN(entry->count, n_records);
-
-    if (row >= slot->lattice.rows || entry->start > n_records - count)
-      return sw_fail(error, SW_ERROR_KERNEL, _("The kernel wrote to memory that is not its own."));
-    sw_item_batch_append(batch, SW_STREAM_RECORDS, get_stripe(&slot->lattice, row),
-                         records + entry->start * record_bytes, count * record_bytes);
-  }
-  return TRUE;
-}
-
 gboolean sw_item_kernel_fetch(SwItemKernel *self, const SwLaunch *launch, SwItemBatch *batch,
                               GError **error)
 {
   const Slot *slot = &self->slots[launch->slot];
-  const SwLattice *lattice = &slot->lattice;
   const Header *header = get_header(self, launch);
   guint32 n_records = MIN(header->outputs - slot->skip, self->capacity);
-  guint64 n_items =
-      slot->skip + n_records == header->outputs ? lattice->rows * lattice->columns : 0;
-  gsize directory_bytes = header->entries * sizeof(Entry);
-  gsize starts[SW_N_STREAMS + 1] = {2 * directory_bytes};
+  gboolean is_whole = slot->skip + n_records == header->outputs;
+  guint64 n_items = is_whole ? slot->lattice.rows * slot->lattice.columns : 0;
+  SwItemHaul haul = {slot->lattice, slot->tiles_per_row, NULL, header->entries,
+                     self->element_bytes[SW_STREAM_RECORDS]};
+  gsize directory_bytes = header->entries * sizeof(SwTileEntry), size_bytes = 2 * directory_bytes;
   cl_command_queue queue = self->compute->queue;
 
-  for (guint stream = 0; stream < SW_N_STREAMS; stream++)
-    starts[stream + 1] = starts[stream] + self->element_bytes[stream] *
-                                              (stream == SW_STREAM_RECORDS ? n_records : n_items);
-  if (starts[SW_N_STREAMS] == 0)
+  for (guint stream = 0; stream < SW_N_STREAMS; stream++) {
+    haul.stream_bytes[stream] =
+        self->element_bytes[stream] * (stream == SW_STREAM_RECORDS ? n_records : n_items);
+    size_bytes += haul.stream_bytes[stream];
+  }
+  if (size_bytes == 0)
     return TRUE;
-  if (!sw_pinned_reserve(&self->fetched, self->compute, MAX(starts[SW_N_STREAMS], 1 << 20), error))
+  if (!sw_pinned_reserve(&self->fetched, self->compute, MAX(size_bytes, 1 << 20), error))
     return FALSE;
 
-  guint8 *fetched = self->fetched.data;
-  if (directory_bytes > 0 && !SW_CL(error, clEnqueueReadBuffer, queue, slot->directory, CL_FALSE, 0,
-                                    directory_bytes, fetched, 0, NULL, NULL))
+  guint8 *at = self->fetched.data + 2 * directory_bytes, *end = self->fetched.data + size_bytes;
+  haul.entries = (SwTileEntry *)self->fetched.data;
+  if (directory_bytes > 0 && !SW_CL(error, clEnqueueReadBuffer, queue, slot->directory, at == end,
+                                    0, directory_bytes, haul.entries, 0, NULL, NULL))
     return FALSE;
   for (guint stream = 0; stream < SW_N_STREAMS; stream++) {
-    gsize size_bytes = starts[stream + 1] - starts[stream];
-    gboolean is_last = starts[stream + 1] == starts[SW_N_STREAMS];
-    if (size_bytes > 0 && !SW_CL(error, clEnqueueReadBuffer, queue, slot->streams[stream], is_last,
-                                 0, size_bytes, fetched + starts[stream], 0, NULL, NULL))
-      return FALSE;
-  }
+    gsize read_bytes = haul.stream_bytes[stream];
 
-  for (guint stream = SW_STREAM_RESULTS; stream < SW_N_STREAMS; stream++) {
-    gsize row_bytes = (starts[stream + 1] - starts[stream]) / lattice->rows;
-    for (guint row = 0; row < lattice->rows && row_bytes > 0; row++)
-      sw_item_batch_append(batch, stream, get_stripe(lattice, row),
-                           fetched + starts[stream] + row * row_bytes, row_bytes);
+    /* The queue is in order, so only the last read has to block. */
+    if (read_bytes > 0 && !SW_CL(error, clEnqueueReadBuffer, queue, slot->streams[stream],
+                                 at + read_bytes == end, 0, read_bytes, at, 0, NULL, NULL))
+      return FALSE;
+    haul.streams[stream] = at;
+    at += read_bytes;
   }
-  return append_records(self, slot, (Entry *)fetched, header->entries,
-                        fetched + starts[SW_STREAM_RECORDS], n_records, batch, error);
+  return sw_item_haul_append(&haul, batch, error);
 }
