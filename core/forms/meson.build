@@ -1,5 +1,6 @@
 core_sources += files(
   'sw-plain-bands.c',
+  'sw-plain-flag.c',
   'sw-plain-form.c',
   'sw-plain-rounds.c',
   'sw-plain-run.c',

@@ -1,7 +1,7 @@
 /* Runs all of a plain job on one device: its stages in turn, round after round. */
 
+#include "forms/sw-plain-flag.h"
 #include "forms/sw-plain-snapshot.h"
-#include "slicer/sw-pinned.h"
 
 #include <math.h>
 
@@ -16,7 +16,7 @@ typedef struct {
   guint step;
   guint64 round;
   SwPipeline *pipeline; /* of the step's pass; NULL until that has begun */
-  SwPinned flag;
+  SwFlag flag;
   SwInterval untold; /* the job's one position, until a commit has claimed it */
   guint64 committed_items;
   double stall_ms;
@@ -24,50 +24,16 @@ typedef struct {
 
 static void rounds_clear(Rounds *self)
 {
-  sw_pinned_clear(&self->flag);
+  sw_flag_clear(&self->flag);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rounds, rounds_clear)
 
-static gsize get_flag_bytes(const SwPlan *plan)
-{
-  const SwBuffer *flag = plan->flag >= 0 ? plan->buffers->pdata[plan->flag] : NULL;
-
-  return flag ? flag->count * flag->type.size_bytes : 0;
-}
-
-static gboolean enqueue_flag_clear(const SwPlainRun *run, cl_command_queue queue, GError **error)
-{
-  static const cl_uchar zero = 0;
-
-  return SW_CL(error, clEnqueueFillBuffer, queue,
-               sw_buffers_get(run->buffers, (guint)run->plan->flag), &zero, sizeof zero, 0,
-               get_flag_bytes(run->plan), 0, NULL, NULL);
-}
-
-/* Blocks unless it is given an event to set. */
-static gboolean enqueue_flag_read(Rounds *self, cl_command_queue queue, cl_event *event,
-                                  GError **error)
-{
-  const SwPlainRun *run = self->run;
-
-  return SW_CL(error, clEnqueueReadBuffer, queue,
-               sw_buffers_get(run->buffers, (guint)run->plan->flag), event == NULL, 0,
-               get_flag_bytes(run->plan), self->flag.data, 0, NULL, event);
-}
-
-static gboolean flag_says_stop(const Rounds *self)
-{
-  const SwPlan *plan = self->run->plan;
-  gsize size_bytes = get_flag_bytes(plan), zeros = 0;
-
-  if (!self->flag.data)
-    return FALSE;
-  while (zeros < size_bytes && self->flag.data[zeros] == 0)
-    zeros++;
-  return (zeros == size_bytes) == (plan->stops_on_zero != FALSE);
-}
-
 /* The flag, if there is one, has been read. */
+static gboolean is_last_round(const Rounds *self)
+{
+  return self->round + 1 >= self->run->plan->repeat || sw_flag_says_stop(&self->flag);
+}
+
 static void end_round(Rounds *self)
 {
   const SwPlainRun *run = self->run;
@@ -76,9 +42,8 @@ static void end_round(Rounds *self)
   for (guint i = 0; i + 1 < swaps->len; i += 2)
     sw_buffers_swap(run->buffers, g_array_index(swaps, guint, i),
                     g_array_index(swaps, guint, i + 1));
+  self->step = is_last_round(self) ? run->round_end : run->round_first;
   self->round++;
-  self->step =
-      self->round >= run->plan->repeat || flag_says_stop(self) ? run->round_end : run->round_first;
 }
 
 static gboolean bind_step(const Rounds *self, const SwPlainStep *step, GError **error)
@@ -155,6 +120,14 @@ static gboolean are_rounds_short(const Rounds *self)
   return TRUE;
 }
 
+static SwLaunch *begin_rounds(SwPlainRun *run)
+{
+  SwLaunch *launch = sw_pipeline_begin(run->serial, &run->round_sizer);
+
+  launch->slice.stage = (guint8)run->round_first;
+  return launch;
+}
+
 static gboolean enqueue_round(Rounds *self, SwLaunch *launch, gboolean is_last, GError **error)
 {
   const SwPlainRun *run = self->run;
@@ -169,16 +142,16 @@ static gboolean enqueue_round(Rounds *self, SwLaunch *launch, gboolean is_last, 
             is_last && i + 1 == run->round_end ? &launch->last : NULL, error) ||
         (get_limit_ms(self) > 0 && !SW_CL(error, clFlush, launch->queue)))
       return FALSE;
+    launch->units += sw_plain_slicer_count_groups(&step->slicer);
     launch->slice.items += sw_extent_count(step->stage->size);
   }
   return TRUE;
 }
 
-/* One slice made of whole rounds; of a single round if a flag has to be read after each. */
-static gboolean launch_rounds(Rounds *self, GError **error)
+/* A slice of as many whole rounds as their timings allow. */
+static gboolean launch_counted_rounds(Rounds *self, GError **error)
 {
   SwPlainRun *run = self->run;
-  gboolean has_flag = run->plan->flag >= 0;
   double most_groups = get_probe_ms(self) / run->round_sizer.unit_ms;
   /* A slice that is held to a probe's length has nowhere to grow, so others may queue behind it. */
   SwSizer held = {.unit_ms = INFINITY, .reach = 1};
@@ -187,24 +160,12 @@ static gboolean launch_rounds(Rounds *self, GError **error)
   if (!sw_plain_run_enter(run, run->serial, is_held ? &held : &run->round_sizer, TRUE))
     return sw_plain_run_retire(run, error);
 
-  SwLaunch *launch = sw_pipeline_begin(run->serial, &run->round_sizer);
-  guint64 groups = count_round_groups(run);
-  guint64 rounds = (guint64)MIN((double)launch->units, most_groups) / MAX(groups, 1);
+  SwLaunch *launch = begin_rounds(run);
+  guint64 rounds =
+      (guint64)MIN((double)launch->units, most_groups) / MAX(count_round_groups(run), 1);
 
-  rounds = has_flag ? 1 : CLAMP(rounds, 1, run->plan->repeat - self->round);
-  launch->units = rounds * groups;
-  launch->slice.stage = (guint8)run->round_first;
-  if (has_flag) {
-    if (!enqueue_flag_clear(run, launch->queue, error) ||
-        !enqueue_round(self, launch, TRUE, error) ||
-        !enqueue_flag_read(self, launch->queue, &launch->done, error) ||
-        !sw_plain_run_submit(run, launch, error) || !sw_plain_run_drain(run, error))
-      return FALSE;
-    end_round(self);
-    return TRUE;
-  }
-
-  for (; rounds > 0; rounds--) {
+  launch->units = 0;
+  for (rounds = CLAMP(rounds, 1, run->plan->repeat - self->round); rounds > 0; rounds--) {
     if (!enqueue_round(self, launch, rounds == 1, error))
       return FALSE;
     end_round(self);
@@ -212,12 +173,47 @@ static gboolean launch_rounds(Rounds *self, GError **error)
   return sw_plain_run_submit(run, launch, error);
 }
 
+/* A slice of whole rounds that are each waited for, until its time is up. Where there is a limit,
+ * a round that takes long is left to the pipeline, which watches the clock. */
+static gboolean run_flagged_rounds(Rounds *self, GError **error)
+{
+  SwPlainRun *run = self->run;
+
+  if (!sw_plain_run_drain(run, error))
+    return FALSE;
+  run->current = run->serial;
+
+  SwLaunch *launch = begin_rounds(run);
+  /* The last round may begin just before this. */
+  double half_ms = sw_pipeline_get_work_ms(run->serial) / 2;
+  gint64 end_us = g_get_monotonic_time() + (gint64)(half_ms * 1e3);
+  gboolean is_late = FALSE;
+
+  launch->units = 0;
+  for (;;) {
+    if (!sw_flag_enqueue_reset(&self->flag, launch->queue, error) ||
+        !enqueue_round(self, launch, FALSE, error) ||
+        !sw_flag_read(&self->flag, launch->queue, get_limit_ms(self) > 0 ? &is_late : NULL, error))
+      return FALSE;
+    if (is_late || g_get_monotonic_time() >= end_us || is_last_round(self))
+      break;
+    end_round(self);
+  }
+
+  if (!SW_CL(error, clEnqueueMarkerWithWaitList, launch->queue, 0, NULL, &launch->last) ||
+      !sw_plain_run_submit(run, launch, error) || !sw_plain_run_drain(run, error))
+    return FALSE;
+  end_round(self);
+  return TRUE;
+}
+
 static gboolean begin_pass(Rounds *self, const SwPlainStep *step, GError **error)
 {
   SwPlainRun *run = self->run;
 
   if (run->plan->flag >= 0 && is_at_round_start(self) &&
-      (!sw_plain_run_drain(run, error) || !enqueue_flag_clear(run, run->compute->queue, error) ||
+      (!sw_plain_run_drain(run, error) ||
+       !sw_flag_enqueue_reset(&self->flag, run->compute->queue, error) ||
        !SW_CL(error, clFinish, run->compute->queue)))
     return FALSE;
   self->pipeline = run->current;
@@ -233,7 +229,7 @@ static gboolean end_pass(Rounds *self, SwPlainStep *step, GError **error)
   if (++self->step != run->round_end || step->stage->when != SW_STAGE_EACH)
     return TRUE;
   if (run->plan->flag >= 0 && (!sw_plain_run_drain(run, error) ||
-                               !enqueue_flag_read(self, run->compute->queue, NULL, error)))
+                               !sw_flag_read(&self->flag, run->compute->queue, NULL, error)))
     return FALSE;
   end_round(self);
   return TRUE;
@@ -247,7 +243,8 @@ static gboolean advance(Rounds *self, GError **error)
   SwPipeline *pipeline = self->pipeline;
 
   if (!pipeline && is_at_round_start(self) && are_rounds_short(self))
-    return launch_rounds(self, error);
+    return run->plan->flag >= 0 ? run_flagged_rounds(self, error)
+                                : launch_counted_rounds(self, error);
 
   if (!pipeline) {
     sw_plain_slicer_doubt(&step->slicer, get_probe_ms(self));
@@ -320,8 +317,7 @@ gboolean sw_plain_run_rounds(SwPlainRun *run, const SwWork *work, GError **error
   SwCursor cursor = {0};
 
   if ((is_resumed && !sw_plain_restore(run, &work->snapshot, &cursor, error)) ||
-      (run->plan->flag >= 0 &&
-       !sw_pinned_reserve(&self.flag, run->compute, get_flag_bytes(run->plan), error)))
+      !sw_flag_init(&self.flag, run, error))
     return FALSE;
   go_to(&self, &cursor);
   self.stall_ms = (double)sw_plain_count_saved_bytes(run) / READ_BYTES_PER_MS;

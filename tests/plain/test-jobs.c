@@ -104,8 +104,14 @@ static void test_flag(void)
   sw_test_example_write(PAGE, "spread.cl");
   const char *job = sw_test_example_write(PAGE, "spread.job");
 
-  for (gsize way = 0; way < G_N_ELEMENTS(slice_times); way++) {
-    g_autoptr(GArray) distances = run_column(300, job, "--slice-ms", slice_times[way]);
+  SwTestWatchdog watchdog = {.limit_ms = 10000};
+  g_auto(GStrv) limited = sw_test_watchdog_env(&watchdog);
+
+  /* A device with a limit waits for the flag in another way. */
+  for (gsize way = 0; way < 2 * G_N_ELEMENTS(slice_times); way++) {
+    const char *const args[] = {"run", job, "--slice-ms", slice_times[way / 2], "--csv", "-", NULL};
+    g_autoptr(GArray) distances =
+        take_column(sw_test_cli_with(way % 2 ? (const char *const *)limited : NULL, args), 300);
 
     for (int i = 0; i < 300; i++)
       g_assert_cmpfloat(at(distances, i), ==, abs(i - 100));
