@@ -1,4 +1,5 @@
 core_sources += files(
+  'sw-argless.c',
   'sw-cache.c',
   'sw-diagnostics.c',
   'sw-includes.c',

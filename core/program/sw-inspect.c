@@ -1,4 +1,5 @@
 #include "base/sw-embedded.h"
+#include "program/sw-argless.h"
 #include "program/sw-cache.h"
 #include "program/sw-row.h"
 #include "program/sw-signature.h"
@@ -140,6 +141,10 @@ static gboolean read_kernel(const Inspection *self, SwKernelInfo *info, cl_kerne
 
   if (!read_form(self, info, kernel, error))
     return FALSE;
+
+  g_autofree char *first_name = get_info(kernel, 0, CL_KERNEL_ARG_NAME);
+  if (g_str_equal(first_name, SW_FILLER_PARAM))
+    return TRUE;
   for (cl_uint i = info->form == SW_FORM_PLAIN ? 0 : LEADING_PARAMS; i < n_params; i++)
     g_ptr_array_add(info->params, read_param(kernel, i));
   return TRUE;
@@ -283,7 +288,8 @@ SwSignature *sw_signature_inspect_uncached(const SwCompute *compute, const SwSou
 {
   g_autofree char *prelude = make_prelude(source);
   g_autoptr(SwSignature) signature = sw_signature_new();
-  Inspection self = {compute, source, prelude, signature};
+  g_autofree char *text = sw_argless_fill(source->text);
+  Inspection self = {compute, &(SwSource){text, source->options}, prelude, signature};
 
   if (!read_kernels_and_structs(&self, error) || !read_aliases(&self, error))
     return NULL;

@@ -11,6 +11,7 @@
 #include "run/sw-run.h"
 #include "store/sw-table.h"
 
+#include "sw-bench-lists.h"
 #include "sw-test.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -200,26 +201,28 @@ static void bench_sparse(void)
 static void compare_lists(const char *title, const char *macro, guint64 count)
 {
   g_autofree char *define = g_strconcat("LIST=", macro, NULL);
-  Outcome ours = run_items(LIST(define, "VALUE=uint"), count, 2, FALSE);
-  double time_s = ours.slicing_s + ours.read_s;
+  Outcome ours = run_items(LIST(define, "VALUE=uint"), count, 1, FALSE);
+  double time_s = 0;
+  g_autoptr(GBytes) records = sw_bench_lists_run(get_peer_path("items.cl"), macro, count, &time_s);
 
+  g_assert_cmpuint(g_bytes_get_size(records), ==,
+                   sw_table_get_n_rows(ours.table) * sizeof(guint32));
+  read_rows(ours.table, records);
   printf("Several records an item, through to the host: %s\n", title);
-  print_row("Slicewatch, stored and read back", count, "items", time_s, 0);
-  print_row("  of which slicing", count, "items", ours.slicing_s, 0);
+  print_row("libslicewatch, in parts to a callback", count, "items", time_s, 0);
 
-  g_autoptr(GBytes) rows =
+  g_autoptr(GBytes) theirs =
       run_peer("PyOpenCL ListOfListsBuilder", LIST(python, get_peer_path("search.py"), macro),
                count, (double)count / time_s);
-  if (rows) {
-    g_assert_cmpuint(g_bytes_get_size(rows), ==, sw_table_get_n_rows(ours.table) * sizeof(guint32));
-    read_rows(ours.table, rows);
-  }
+  g_assert_true(!theirs || g_bytes_equal(theirs, records));
+  print_row("a run, stored and read back in order", count, "items", ours.slicing_s + ours.read_s,
+            0);
   sw_table_unref(ours.table);
 }
 
 static void bench_lists(void)
 {
-  compare_lists("prime factors", "LIST_FACTORS", choose_count(24, 16));
+  compare_lists("prime factors", "LIST_FACTORS", choose_count(23, 16));
   compare_lists("0 to 7, for next to no work", "LIST_CHEAP", choose_count(26, 23));
 }
 
@@ -341,8 +344,8 @@ int main(int argc, char **argv)
     void (*run)(void);
   } parts[] = {{"tiny", bench_tiny},
                {"sparse", bench_sparse},
-               {"lists", bench_lists},
-               {"flood", bench_flood}};
+               {"flood", bench_flood},
+               {"lists", bench_lists}};
 
   sw_test_init(&argc, &argv);
   setvbuf(stdout, NULL, _IOLBF, 0);

@@ -1,3 +1,4 @@
+#include "program/sw-argless.h"
 #include "program/sw-signature.h"
 #include "sw-test-plain.h"
 #include "sw-test.h"
@@ -162,6 +163,18 @@ static void test_refusals(void)
   }
 }
 
+static void test_filler(void)
+{
+  g_autofree char *filled = sw_argless_fill(
+      "void f(void); kernel void a(); kernel void __attribute__((x(1))) a(\nvoid) { f(); }\n"
+      "__kernel void b(void) {} kernel void c(void *p) { b(); }");
+
+  g_assert_cmpstr(filled, ==,
+                  "void f(void); kernel void a(int sw_filler); "
+                  "kernel void __attribute__((x(1))) a(\nint sw_filler) { f(); }\n"
+                  "__kernel void b(void) {} kernel void c(void *p) { b(); }");
+}
+
 int main(int argc, char **argv)
 {
   sw_test_init(&argc, &argv);
@@ -170,5 +183,6 @@ int main(int argc, char **argv)
   g_test_add_func("/signature/fields", test_fields);
   g_test_add_func("/signature/step", test_step);
   g_test_add_func("/signature/refusals", test_refusals);
+  g_test_add_func("/signature/filler", test_filler);
   return g_test_run();
 }

@@ -14,11 +14,11 @@
 #include "work.h"
 
 struct IsHit {
-  ulong first;
+  ulong first; /* a multiple of 2^32 */
 
   template <typename Index> __device__ bool operator()(Index index) const
   {
-    return is_hit(first + index);
+    return is_hit(sizeof index == 4 ? first >> 32 << 32 | index : index);
   }
 };
 
