@@ -9,3 +9,4 @@ executable('bench-peers', 'bench-peers.c', 'sw-bench-lists.c', dependencies: api
 executable('bench-paths-store', 'bench-paths-store.c', dependencies: support_dep)
 executable('bench-library', 'bench-library.c', dependencies: api_objects_dep)
 executable('bench-checkpoints', 'bench-checkpoints.c', dependencies: support_dep)
+executable('bench-primes', 'bench-primes.c', dependencies: support_dep)
