@@ -8,9 +8,9 @@
 #include "store/sw-row.h"
 #include "store/sw-segment.h"
 
-/* Bytes are written soon after they are checksummed, while the cache still holds them. */
-#define BATCH_BYTES (512 << 10)
-#define BATCH_PARTS 1024
+/* From this size a segment is checksummed on a second thread while it is written. */
+#define LARGE_BYTES (2 << 20)
+#define BATCH_PARTS 1024 /* IOV_MAX */
 #define WRITE_BACK_BYTES (32 << 20)
 
 struct SwDataWriter {
@@ -134,8 +134,7 @@ static gboolean put(SwDataWriter *self, const void *data, gsize size_bytes, GErr
   else
     self->parts[self->n_parts++] = (struct iovec){(void *)data, size_bytes};
   self->batch_end += size_bytes;
-  return (self->n_parts < BATCH_PARTS && self->batch_end - self->batch_start < BATCH_BYTES) ||
-         flush(self, error);
+  return self->n_parts < BATCH_PARTS || flush(self, error);
 }
 
 static gboolean has_rows(const SwSchema *schema, const SwPiece *piece)
@@ -182,17 +181,17 @@ static gboolean cut(SwDataWriter *self, const SwSchema *schema, SwPiece rest,
     rest.rows -= front.rows;
     rest.data = (const guint8 *)rest.data + front.size_bytes;
     rest.size_bytes -= front.size_bytes;
-    /* In an indexed table a cut's key follows from the one before it: see put_pieces(). */
+    /* In an indexed table a cut's key follows from the one before it: see make_directory(). */
     if (schema->kind == SW_TABLE_INDEXED)
       rest.key = NULL;
   }
 }
 
-static void add_entry(SwDataWriter *self, const SwPiece *piece)
+static void add_entry(SwDataWriter *self, const SwPiece *piece, guint64 offset)
 {
   gsize at = self->directory->len;
   SwEntry entry = {.checksum = sw_checksum(piece->data, piece->size_bytes, 0),
-                   .offset = self->batch_end,
+                   .offset = offset,
                    .size_bytes = (guint32)piece->size_bytes,
                    .rows = (guint32)piece->rows,
                    .key_bytes = piece->key_bytes};
@@ -203,21 +202,54 @@ static void add_entry(SwDataWriter *self, const SwPiece *piece)
   memcpy(self->directory->str + at, &entry.check, sizeof entry.check);
 }
 
-static gboolean put_pieces(SwDataWriter *self, GError **error)
+static gpointer make_directory(gpointer data)
 {
-  guint64 next_key = 0;
+  SwDataWriter *self = data;
+  guint64 offset = self->length_bytes + sizeof(SwSegmentHeader), next_key = 0;
 
+  g_string_truncate(self->directory, 0);
   for (guint i = 0; i < self->cuts->len; i++) {
     SwPiece piece = g_array_index(self->cuts, SwPiece, i);
 
     if (!piece.key)
       piece.key = (const guint8 *)&next_key;
-    add_entry(self, &piece);
+    add_entry(self, &piece, offset);
     next_key = GUINT64_TO_BE(sw_key_get_prefix(piece.key, piece.key_bytes) + piece.rows);
-    if (!put(self, piece.data, piece.size_bytes, error))
-      return FALSE;
+    offset += piece.size_bytes;
   }
-  return TRUE;
+  return NULL;
+}
+
+static gboolean put_pieces(SwDataWriter *self, const SwSegmentHeader *header, GError **error)
+{
+  gboolean is_put = put(self, header, sizeof *header, error);
+
+  for (guint i = 0; i < self->cuts->len && is_put; i++) {
+    const SwPiece *piece = &g_array_index(self->cuts, SwPiece, i);
+    is_put = put(self, piece->data, piece->size_bytes, error);
+  }
+  return is_put;
+}
+
+static gboolean write_segment(SwDataWriter *self, const SwSegmentHeader *header, GError **error)
+{
+  gboolean is_put;
+
+  self->n_parts = 0;
+  self->batch_start = self->batch_end = self->length_bytes;
+  if (header->payload_bytes < LARGE_BYTES) {
+    make_directory(self);
+    is_put = put_pieces(self, header, error);
+  } else {
+    GThread *summer = g_thread_new("sw-checksum", make_directory, self);
+
+    sw_file_allocate(self->file, self->length_bytes,
+                     sizeof *header + header->payload_bytes + header->directory_bytes);
+    is_put = put_pieces(self, header, error) && flush(self, error);
+    g_thread_join(summer);
+  }
+  return is_put && put(self, self->directory->str, self->directory->len, error) &&
+         flush(self, error);
 }
 
 /* Hidden pieces are only ever read in the order written, and need not hold rows. */
@@ -249,13 +281,7 @@ gboolean sw_data_writer_append(SwDataWriter *self, guint table, const SwSchema *
       return FALSE;
   }
   header.check = sw_segment_check(&header, sizeof header, self->length_bytes);
-
-  g_string_truncate(self->directory, 0);
-  self->n_parts = 0;
-  self->batch_start = self->batch_end = self->length_bytes;
-  if (!put(self, &header, sizeof header, error) || !put_pieces(self, error) ||
-      !put(self, self->directory->str, self->directory->len, error) ||
-      (self->n_parts > 0 && !flush(self, error)))
+  if (!write_segment(self, &header, error))
     return FALSE;
   self->length_bytes = self->batch_end;
   return TRUE;

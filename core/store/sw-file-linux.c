@@ -21,6 +21,11 @@ gboolean sw_file_is_locked(const SwFile *self)
   return fcntl(self->fd, F_OFD_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
 }
 
+void sw_file_allocate(const SwFile *self, guint64 offset, guint64 size_bytes)
+{
+  fallocate(self->fd, FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)size_bytes);
+}
+
 void sw_file_start_write_back(const SwFile *self, guint64 offset, guint64 size_bytes)
 {
   sync_file_range(self->fd, (off_t)offset, (off_t)size_bytes, SYNC_FILE_RANGE_WRITE);

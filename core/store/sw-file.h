@@ -48,6 +48,9 @@ gboolean sw_file_try_lock(const SwFile *self);
 /* Whether anyone holds that lock. Asking does not disturb them. */
 gboolean sw_file_is_locked(const SwFile *self);
 
+/* Sets room aside for a range that is about to be written, which makes that faster. Only a hint. */
+void sw_file_allocate(const SwFile *self, guint64 offset, guint64 size_bytes);
+
 /* Starts writing a range to the disk. Only a hint. */
 void sw_file_start_write_back(const SwFile *self, guint64 offset, guint64 size_bytes);
 

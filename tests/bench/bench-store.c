@@ -37,12 +37,11 @@ static void write_plainly(SwTestFolder *folder, const guint8 *data, guint64 segm
 }
 
 /* As an item job does: each segment has a piece of every stripe. */
-static void write_striped(SwTestFolder *folder, const guint8 *data, guint64 segments,
-                          gsize segment_bytes)
+static void write_striped(SwTestFolder *folder, const guint8 *data, guint64 segments)
 {
   const SwSchema *schema = folder->manifest->tables->pdata[0];
   g_autoptr(SwDataWriter) writer = sw_data_writer_new(folder->path, NULL);
-  gsize piece_bytes = segment_bytes / SW_STRIPES;
+  gsize piece_bytes = SEGMENT_BYTES / SW_STRIPES;
   SwPiece pieces[SW_STRIPES];
   guint64 keys[SW_STRIPES];
 
@@ -69,7 +68,7 @@ static void time_writing(const char *scratch, gboolean is_plain, const guint8 *d
   if (is_plain)
     write_plainly(folder, data, segments);
   else
-    write_striped(folder, data, segments, SEGMENT_BYTES);
+    write_striped(folder, data, segments);
   best_s[0] = MIN(best_s[0], get_time_s() - start_s);
   g_assert_true(sw_file_sync(path, NULL));
   best_s[1] = MIN(best_s[1], get_time_s() - start_s);

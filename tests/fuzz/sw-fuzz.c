@@ -151,6 +151,7 @@ static gboolean feed_job(const char *scratch, const guint8 *data, gsize size_byt
   if (sw_fuzz_check(sw_job_save(job, path, &error), &error)) {
     g_autoptr(SwJob) saved = sw_job_open(path, &error);
     g_assert_no_error(error);
+    g_assert_nonnull(saved);
   }
   return TRUE;
 }
