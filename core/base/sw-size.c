@@ -115,6 +115,8 @@ char *sw_format_duration(double seconds)
 {
   double whole = round(seconds);
 
+  if (seconds > 0 && seconds < 0.0000995)
+    return g_strdup_printf(_("%.0f µs"), seconds * 1e6);
   if (seconds < 0.9995)
     return g_strdup_printf(_("%.*f ms"), seconds < 0.00995, seconds * 1000);
   if (whole < 60)

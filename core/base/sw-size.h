@@ -15,7 +15,7 @@ char *sw_format_count(guint64 count);
 /* "1.52 G", "310 k", "12". */
 char *sw_format_rate(double per_second);
 
-/* "0.4 ms", "12 s", "3 min 20 s", "2 h 5 min". */
+/* "23 µs", "0.4 ms", "12 s", "3 min 20 s", "2 h 5 min". */
 char *sw_format_duration(double seconds);
 
 static inline guint64 sw_divide_up(guint64 count, guint64 divisor)

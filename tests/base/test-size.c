@@ -64,6 +64,7 @@ static void test_formats(void)
   assert_text(sw_format_rate(12), "12");
   assert_text(sw_format_rate(999.7), "1 k");
   assert_text(sw_format_rate(1.523e9), "1.52 G");
+  assert_text(sw_format_duration(0.000023), "23 µs");
   assert_text(sw_format_duration(0.0004), "0.4 ms");
   assert_text(sw_format_duration(0.25), "250 ms");
   assert_text(sw_format_duration(59.7), "1 min 0 s");
