@@ -219,6 +219,33 @@ static void test_resume(void)
   check_staged(found);
 }
 
+static double get_figure(const SwTestOutput *output, const char *key)
+{
+  sw_assert_status(*output, 0);
+  return g_ascii_strtod(strstr(output->out, key) + strlen(key), NULL);
+}
+
+/* The first stage has nine tenths of the work-items, and takes next to none of the time. */
+static void test_fraction(void)
+{
+  const char *job =
+      write_job("size=1000\nlocal=8\nrepeat=100000\ntable=cells\n"
+                "[values]\ncells=zeros:size\nflag=zeros:1\nround=0\nlast=1\njump=0\n"
+                "[stage raise_at]\nwhen=before\nsize=900M\nlocal=1000\n[stage jumps]\n");
+  g_auto(SwTestOutput) output = {0};
+
+  /* A loaded machine needs longer to get into the second stage. */
+  for (guint tenths = 5; !output.out || get_figure(&output, "\"items\":") < 900e6 + 1e4;
+       tenths *= 2) {
+    g_autofree char *time = g_strdup_printf("%u.%u", tenths / 10, tenths % 10);
+
+    sw_test_output_clear(&output);
+    output = sw_test_cli("run", job, "--device", "cpu0", "--max-time", time, "--json");
+  }
+  g_assert_cmpfloat(get_figure(&output, "\"fraction\":"), >, 0);
+  g_assert_cmpfloat(get_figure(&output, "\"fraction\":"), <, 0.5);
+}
+
 /* In the first job whole rounds are short, and in the second each needs slicing. On the word of the
  * cheap rounds, the first dear slice would take seconds. */
 static void test_jump(void)
@@ -246,7 +273,7 @@ static void test_jump(void)
 static void test_devices(void)
 {
   const char *const env[] = {"POCL_DEVICES=basic basic basic", NULL};
-  const char *job = write_job("kernel=count_up\nsize=101,307\n"
+  const char *job = write_job("kernel=count_up\nsize=101,307\nlocal=4,4\n"
                               "[values]\ncells=zeros:size+9\n[buffer cells]\nper-item=1\n");
   const char *const args[] = {"run",      job,    "--device", "cpu0", "--device", "cpu1",
                               "--device", "cpu2", "--csv",    "-",    NULL};
@@ -312,6 +339,7 @@ int main(int argc, char **argv)
   g_test_add_func("/jobs/heat", test_heat);
   g_test_add_func("/jobs/mandelbrot", test_mandelbrot);
   g_test_add_func("/jobs/resume", test_resume);
+  g_test_add_func("/jobs/fraction", test_fraction);
   g_test_add_func("/jobs/jump", test_jump);
   g_test_add_func("/jobs/devices", test_devices);
   g_test_add_func("/jobs/printf", test_printf);
