@@ -60,7 +60,7 @@ static gboolean is_bookkeeping(const SwPlan *plan, guint number)
   return plan->flag == (int)number;
 }
 
-/* After the last swap, the newest values go by the name of the buffer that was being read. */
+/* Of two swapped buffers, the one that starts as zeros usually ends with the older values. */
 static gboolean is_swapped(const SwPlan *plan, guint number)
 {
   for (guint i = 0; i < plan->swaps->len; i++)

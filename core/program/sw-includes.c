@@ -216,6 +216,26 @@ static gboolean append_error(Expansion *self, const char *problem, const char *t
   return TRUE;
 }
 
+/* A file counts as seen even under a guard that something else has defined, which is rare enough
+ * to be made an error. */
+static gboolean append_check(Expansion *self, const File *file, const char *target)
+{
+  g_string_append_printf(self->out, "#ifndef %s\n", file->guard);
+  append_error(self, "an include guard was defined early, so include this file first: ", target);
+  g_string_append(self->out, "#endif\n");
+  return TRUE;
+}
+
+static void forget_guard(Expansion *self, SwToken name)
+{
+  for (guint i = self->seen->len; i > 0; i--) {
+    const File *file = self->seen->pdata[i - 1];
+
+    if (file && sw_token_is(name, file->guard))
+      g_ptr_array_remove_index(self->seen, i - 1);
+  }
+}
+
 static gboolean include(Expansion *self, const Cursor *cursor, SwLexer words, GError **error)
 {
   g_autofree char *target = read_target(self, sw_lexer_next(&words), words.end);
@@ -230,7 +250,7 @@ static gboolean include(Expansion *self, const Cursor *cursor, SwLexer words, GE
   if (!file)
     return FALSE;
   if (g_ptr_array_find(self->seen, file, NULL))
-    return TRUE;
+    return file->times_open > 0 || append_check(self, file, target);
   if (file->times_open >= MOST_REENTRIES || self->depth >= MOST_DEPTH)
     return append_error(self, "includes nest too deeply at ", target);
   return expand_file(self, path, file, error);
@@ -266,6 +286,8 @@ static gboolean follow_directive(Expansion *self, Cursor *cursor, SwToken direct
 
   if (sw_token_is(word, "define")) {
     note_definition(self, words);
+  } else if (sw_token_is(word, "undef")) {
+    forget_guard(self, sw_lexer_next(&words));
   } else if (opens_condition(word) || starts_branch(word) || sw_token_is(word, "endif")) {
     follow_condition(self, cursor, directive, word);
   } else if (sw_token_is(word, "pragma") && sw_token_is(sw_lexer_next(&words), "once")) {

@@ -1,1 +1,1 @@
-tests = ['file', 'manual', 'plan']
+tests = ['file', 'macros', 'manual', 'plan']

@@ -89,6 +89,17 @@ static void test_includes(void)
   g_assert_cmpint(run(source, (SwBuildParams){0}), ==, 54321);
 }
 
+static void test_guard_undefined_again(void)
+{
+  sw_test_write("term.h", "#ifndef TERM_H\n#define TERM_H\n+ 7\n#endif\n");
+
+  g_autoptr(SwSource) source = flatten((SwSourceParams){
+      .path = sw_test_path("main.cl"),
+      .text = "kernel void answer(global int *out) { *out = 0\n#include \"term.h\"\n"
+              "#include \"term.h\"\n#undef TERM_H\n#include \"term.h\"\n; }"});
+  g_assert_cmpint(run(source, (SwBuildParams){0}), ==, 14);
+}
+
 static void test_headers_do_not_multiply(void)
 {
   g_autoptr(GString) includes = g_string_new(NULL);
@@ -276,6 +287,7 @@ int main(int argc, char **argv)
 {
   sw_test_init(&argc, &argv);
   g_test_add_func("/source/includes", test_includes);
+  g_test_add_func("/source/guard-undefined-again", test_guard_undefined_again);
   g_test_add_func("/source/headers-do-not-multiply", test_headers_do_not_multiply);
   g_test_add_func("/source/endless-includes", test_endless_includes);
   g_test_add_func("/source/error-lines", test_error_lines);
