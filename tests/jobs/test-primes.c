@@ -1,48 +1,25 @@
 #include "base/sw-embedded.h"
-#include "sw-test.h"
-
-/* The CSV of the primes below `size`, by the sieve of Eratosthenes. */
-static char *sieve(guint size, guint *count)
-{
-  g_autofree guint8 *is_composite = g_malloc0(size);
-  GString *csv = g_string_new("prime\r\n");
-
-  *count = 0;
-  for (guint n = 2; n < size; n++) {
-    if (is_composite[n])
-      continue;
-    g_string_append_printf(csv, "%u\r\n", n);
-    ++*count;
-    for (guint64 multiple = (guint64)n * n; multiple < size; multiple += n)
-      is_composite[multiple] = TRUE;
-  }
-  return g_string_free(csv, FALSE);
-}
+#include "sw-test-primes.h"
 
 static void test_below_a_hundred_million(void)
 {
-  guint count;
-  g_autofree char *expected = sieve(100000000, &count);
   g_auto(SwTestOutput) output = sw_test_cli("run", "primes", "--size", "1e8", "--csv", "p.csv");
 
   sw_assert_status(output, 0);
-  g_autofree char *csv = sw_test_read(sw_test_path("p.csv"));
-  g_assert_cmpuint(count, ==, 5761455); /* OEIS A006880 */
-  g_assert_true(g_str_equal(csv, expected));
+  sw_assert_contains(output.err, "5,761,455 rows"); /* OEIS A006880 */
+  sw_test_check_primes("p.csv", 100000000);
 }
 
 static void test_same_bytes_however_sliced(void)
 {
   static const char *const settings[][2] = {
       {"--slice-ms", "0.1"}, {"--slice-ms", "500"}, {"--buffer-bytes", "256"}, {"--local", "16"}};
-  guint count;
-  g_autofree char *expected = sieve(300007, &count);
 
   for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
-    g_auto(SwTestOutput) output = sw_test_cli("run", "primes", "--size", "300007", "--csv", "-",
+    g_auto(SwTestOutput) output = sw_test_cli("run", "primes", "--size", "300007", "--csv", "p.csv",
                                               settings[i][0], settings[i][1]);
     sw_assert_status(output, 0);
-    g_assert_true(g_str_equal(output.out, expected));
+    sw_test_check_primes("p.csv", 300007);
   }
 }
 
