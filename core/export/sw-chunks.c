@@ -42,7 +42,6 @@ static void fill(gpointer item, gpointer data)
   SwChunks *self = data;
   Slot *slot = item;
 
-  /* The pool's own hand-over is invisible to ThreadSanitizer; this lock is not. */
   g_mutex_lock(&self->mutex);
   SwInterval rows = slot->rows;
   g_mutex_unlock(&self->mutex);

@@ -53,12 +53,11 @@ guint64 sw_coverage_get_frontier(const SwManifest *manifest, const SwCheckpoint 
 
 gboolean sw_coverage_is_finished(const SwManifest *manifest, const SwCheckpoint *checkpoint)
 {
-  /* A run may also count as complete for having reached its limit of results. */
-  if (manifest->max_results == 0 && checkpoint->outcome == SW_OUTCOME_COMPLETE)
+  if (checkpoint->outcome == SW_OUTCOME_COMPLETE)
     return TRUE;
   /* A failure can come after the last commit, as an overrun buffer does. */
   return checkpoint->outcome != SW_OUTCOME_FAILED && manifest->positions > 0 &&
-         manifest->max_results > 0 && sw_coverage_get_frontier(manifest, checkpoint) == G_MAXUINT64;
+         sw_coverage_get_frontier(manifest, checkpoint) == G_MAXUINT64;
 }
 
 static char *describe_items(const SwManifest *manifest, const SwCheckpoint *checkpoint,
@@ -89,7 +88,7 @@ char *sw_coverage_describe(const SwManifest *manifest, const SwCheckpoint *check
                                ? _("This is shard %u/%u alone.")
                                : _("This is shard %u/%u alone, and it has not finished."),
                            manifest->shard, manifest->n_shards);
-  if (checkpoint->fraction >= 0)
+  if (percent > 0)
     return g_strdup_printf(_("These are the results with only about %.1f%% of the work done."),
                            percent);
   return g_strdup_printf(_("These are the results after %s items or steps, with more to do."),

@@ -65,10 +65,10 @@ void sw_file_free(SwFile *self)
 gboolean sw_file_read(const SwFile *self, guint64 offset, void *data, gsize size_bytes,
                       GError **error)
 {
-  g_autoptr(SwFile) reopened = NULL;
-
-  if (self->fd < 0 && !(self = reopened = sw_file_open(self->path, O_RDONLY, error)))
-    return FALSE;
+  if (self->fd < 0) {
+    g_autoptr(SwFile) reopened = sw_file_open(self->path, O_RDONLY, error);
+    return reopened && sw_file_read(reopened, offset, data, size_bytes, error);
+  }
   for (gsize done = 0; done < size_bytes;) {
     gssize n = pread(self->fd, (char *)data + done, size_bytes - done, (off_t)(offset + done));
 

@@ -105,10 +105,10 @@ static char *make_new_folder(const char *name, GError **error)
 
 SwFolderLock *sw_folder_create(const char *path, const char *name, GError **error)
 {
-  g_autofree char *picked = NULL;
-
-  if (!path && !(path = picked = make_new_folder(name, error)))
-    return NULL;
+  if (!path) {
+    g_autofree char *picked = make_new_folder(name, error);
+    return picked ? sw_folder_create(picked, name, error) : NULL;
+  }
   if (g_mkdir_with_parents(path, 0777) != 0 && !fail_folder(path, errno, error))
     return NULL;
   if (!check_is_empty(path, error))

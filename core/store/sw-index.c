@@ -8,7 +8,8 @@
 
 #define PAGE_PLACES 256
 
-/* A merge of a thousand shards must not run out of descriptors. */
+/* Files are held open so that a replaced snapshot can be deleted; but a merge of a thousand shards
+ * must not run out of descriptors. */
 #define MOST_OPEN_FILES 128
 
 /* A piece, in the table's order. */
@@ -25,6 +26,7 @@ typedef struct {
 struct SwIndex {
   const SwSchema *schema;
   GPtrArray *files; /* SwFile, as in the checkpoint */
+  guint n_used_files;
   SwSpill *places;
   guint64 n_places;
   GArray *pages; /* guint64: the first row of every PAGE_PLACES-th piece */
@@ -98,8 +100,7 @@ static gboolean add_file(SwIndex *self, const char *folder, const SwDataFile *li
       return FALSE;
     is_used |= segment.table == table;
   }
-  /* Results files stay for good, so only snapshots have to be held open. */
-  if (!is_used || (place >= MOST_OPEN_FILES && listed->kind == SW_FILE_RESULTS))
+  if (!is_used || ++self->n_used_files > MOST_OPEN_FILES)
     sw_file_release(file);
   return TRUE;
 }

@@ -189,7 +189,9 @@ static gboolean open_own(SwTable *self, const char *folder, SwManifest *manifest
     is_whole |= limit > 0 && manifest->is_striped && totals.rows_before >= limit;
   }
   self->has_its_share = is_whole;
-  if (!is_whole || manifest->n_shards > 1)
+  if (!is_whole && manifest->n_shards == 1 && self->schema->kind == SW_TABLE_BEST)
+    self->partial_note = g_strdup(_("This is the best found so far, and the search could go on."));
+  else if (!is_whole || manifest->n_shards > 1)
     self->partial_note = sw_coverage_describe(manifest, checkpoint, done_table);
   return TRUE;
 }
@@ -209,10 +211,12 @@ SwTable *sw_table_open(const char *folder, const SwCheckpoint *checkpoint, const
                        GError **error)
 {
   g_autoptr(SwManifest) manifest = sw_manifest_load(folder, error);
-  g_autoptr(SwCheckpoint) saved = NULL;
 
-  if (!manifest || !sw_table_check_name(manifest, name, error) ||
-      (!checkpoint && !(checkpoint = saved = load_undamaged(folder, error))))
+  if (!manifest || !sw_table_check_name(manifest, name, error))
+    return NULL;
+
+  g_autoptr(SwCheckpoint) saved = checkpoint ? NULL : load_undamaged(folder, error);
+  if (!checkpoint && !(checkpoint = saved))
     return NULL;
 
   g_autoptr(SwTable) self = g_atomic_rc_box_new0(SwTable);

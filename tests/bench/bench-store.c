@@ -1,6 +1,7 @@
 /* The run folder's speed, with no device.
  *
  *   bench-store write [MB]        the data writer beside a plain sequential write
+ *   bench-store open [SEGMENTS]   opening the table of a long run with sparse results
  *   bench-store paths [ROWS]      opening a table of many small pieces, and streaming it as CSV
  *   bench-store export COLUMNS RAW CSV    for bench-export.py: prints the seconds that it took */
 
@@ -37,11 +38,12 @@ static void write_plainly(SwTestFolder *folder, const guint8 *data, guint64 segm
 }
 
 /* As an item job does: each segment has a piece of every stripe. */
-static void write_striped(SwTestFolder *folder, const guint8 *data, guint64 segments)
+static void write_striped(SwTestFolder *folder, const guint8 *data, guint64 segments,
+                          gsize segment_bytes)
 {
   const SwSchema *schema = folder->manifest->tables->pdata[0];
   g_autoptr(SwDataWriter) writer = sw_data_writer_new(folder->path, NULL);
-  gsize piece_bytes = SEGMENT_BYTES / SW_STRIPES;
+  gsize piece_bytes = segment_bytes / SW_STRIPES;
   SwPiece pieces[SW_STRIPES];
   guint64 keys[SW_STRIPES];
 
@@ -68,7 +70,7 @@ static void time_writing(const char *scratch, gboolean is_plain, const guint8 *d
   if (is_plain)
     write_plainly(folder, data, segments);
   else
-    write_striped(folder, data, segments);
+    write_striped(folder, data, segments, SEGMENT_BYTES);
   best_s[0] = MIN(best_s[0], get_time_s() - start_s);
   g_assert_true(sw_file_sync(path, NULL));
   best_s[1] = MIN(best_s[1], get_time_s() - start_s);
@@ -88,6 +90,30 @@ static void bench_write(const char *scratch, guint64 size_mb)
   g_print("%.1f GB, best of %d    written, GB/s   and on the disk, GB/s\n", size_gb, REPEATS);
   g_print("data writer         %13.2f %23.2f\n", size_gb / best_s[0][0], size_gb / best_s[0][1]);
   g_print("plain write         %13.2f %23.2f\n", size_gb / best_s[1][0], size_gb / best_s[1][1]);
+}
+
+static void print_peak_memory(void)
+{
+  struct rusage usage;
+
+  getrusage(RUSAGE_SELF, &usage);
+  g_print("peak memory          %8ld MB\n", usage.ru_maxrss >> 10);
+}
+
+static void bench_open(const char *scratch, guint64 segments)
+{
+  static const guint64 rows[SW_STRIPES];
+  g_autoptr(SwTestFolder) folder = sw_test_folder_new(scratch);
+
+  sw_test_folder_add_table(folder, "records", SW_TABLE_RECORDS, "ulong value");
+  write_striped(folder, (const guint8 *)rows, segments, sizeof rows);
+
+  double start_s = get_time_s();
+  g_autoptr(SwTable) table = sw_test_folder_open(folder, NULL);
+  g_print("%.2f M pieces in %" G_GUINT64_FORMAT " segments\n",
+          (double)sw_table_get_n_rows(table) / 1e6, segments);
+  g_print("open                 %8.3f s\n", get_time_s() - start_s);
+  print_peak_memory();
 }
 
 /* As a step job does: small pieces, with long keys that are scattered over all segments. */
@@ -156,7 +182,6 @@ static void bench_paths(const char *scratch, guint64 least_rows)
 {
   g_autoptr(SwTestFolder) folder = sw_test_folder_new(scratch);
   guint64 segments = sw_divide_up(least_rows, SEGMENT_PIECES * PIECE_PATHS);
-  struct rusage usage;
 
   write_paths(folder, segments);
 
@@ -176,8 +201,7 @@ static void bench_paths(const char *scratch, guint64 least_rows)
           (double)n_rows / 1e6 / time_export(table, "/dev/null"));
   g_print("CSV to a pipe        %8.1f M rows/s\n",
           (double)n_rows / 1e6 / time_export_to_pipe(table));
-  getrusage(RUSAGE_SELF, &usage);
-  g_print("peak memory          %8ld MB\n", usage.ru_maxrss >> 10);
+  print_peak_memory();
 }
 
 static void bench_export(const char *scratch, const char *columns, const char *raw, const char *csv)
@@ -206,16 +230,20 @@ int main(int argc, char **argv)
   const char *what = argc > 1 ? argv[1] : NULL;
   guint64 size = 0;
 
-  if ((what && !g_strv_contains((const char *[]){"write", "paths", "export", NULL}, what)) ||
+  if ((what &&
+       !g_strv_contains((const char *[]){"write", "open", "paths", "export", NULL}, what)) ||
       (g_strcmp0(what, "export") == 0 ? argc != 5
                                       : argc > 2 && !sw_size_parse(argv[2], "", 1, &size, NULL))) {
-    g_printerr("Usage: bench-store [write [MB] | paths [ROWS] | export COLUMNS RAW CSV]\n");
+    g_printerr(
+        "Usage: bench-store [write [MB] | open [SEGMENTS] | paths [ROWS] | export COLUMNS RAW CSV]\n");
     return 2;
   }
 
   g_autofree char *scratch = g_dir_make_tmp("slicewatch-bench-XXXXXX", NULL);
   if (!what || g_str_equal(what, "write"))
     bench_write(scratch, size ? size : 1024);
+  if (!what || g_str_equal(what, "open"))
+    bench_open(scratch, size ? size : 10000);
   if (!what || g_str_equal(what, "paths"))
     bench_paths(scratch, size ? size : 30000000);
   if (what && g_str_equal(what, "export"))

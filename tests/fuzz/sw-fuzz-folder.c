@@ -60,7 +60,8 @@ gboolean sw_fuzz_folder(const char *scratch, const guint8 *data, gsize size_byte
   unpack(scratch, data, size_bytes);
 
   g_autoptr(SwRunInfo) info = sw_run_info_load(scratch, &error);
-  if (!sw_fuzz_check(info != NULL, &error))
+  sw_fuzz_check(info != NULL, &error);
+  if (!info)
     return FALSE;
 
   g_autoptr(SwCheckpoint) verified = sw_checkpoint_load_verified(scratch, &error);

@@ -25,8 +25,8 @@ gboolean sw_fuzz_check(gboolean succeeded, GError **error)
     return TRUE;
   }
   g_assert_nonnull(*error);
-  if ((*error)->domain != SW_ERROR || !g_utf8_validate((*error)->message, -1, NULL))
-    g_error("The user would be told: %s", (*error)->message);
+  g_assert_error(*error, SW_ERROR, (*error)->code);
+  g_assert_true(g_utf8_validate((*error)->message, -1, NULL));
   g_clear_error(error);
   return FALSE;
 }

@@ -9,7 +9,7 @@
 
 #define PAGE "docs/formats.md"
 
-/* `run paths --size 3`. Whatever changes, this folder has to open. */
+/* Its source.cl over 8 items, with an offset of 100. Whatever changes, this folder has to open. */
 static const char *get_fixture(const char *name)
 {
   return g_test_get_filename(G_TEST_DIST, "store", "fixtures", "version-1", name, NULL);
@@ -18,24 +18,27 @@ static const char *get_fixture(const char *name)
 static void test_version_1(void)
 {
   g_autoptr(GError) error = NULL;
-  g_autofree char *paths = sw_test_export_whole(get_fixture(""), NULL, &error);
-  g_assert_no_error(error);
-  g_assert_cmpstr(paths, ==,
-                  "path\r\n0 1 2 5 4 3 6 7 8\r\n0 1 2 5 4 7 8\r\n0 1 2 5 8\r\n0 1 4 3 6 7 8\r\n"
-                  "0 1 4 5 8\r\n0 1 4 7 8\r\n0 3 4 1 2 5 8\r\n0 3 4 5 8\r\n0 3 4 7 8\r\n"
-                  "0 3 6 7 4 1 2 5 8\r\n0 3 6 7 4 5 8\r\n0 3 6 7 8\r\n");
+  static const char *const tables[][2] = {
+      {"records", "item,half_of_it\r\n0,0.0\r\n7,3.5\r\n"},
+      {"results",
+       "index,square\r\n0,100\r\n1,101\r\n2,104\r\n3,109\r\n4,116\r\n5,125\r\n6,136\r\n7,149\r\n"},
+      {"done", "first_item,last_item\r\n0,7\r\n"},
+      {"slices", "(cpu0)"},
+  };
 
-  g_autofree char *slices = sw_test_export_whole(get_fixture(""), "slices", &error);
-  g_assert_no_error(error);
-  sw_assert_contains(slices, "(cpu0)");
+  for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
+    g_autofree char *text = sw_test_export_whole(get_fixture(""), tables[i][0], &error);
+    g_assert_no_error(error);
+    sw_assert_contains(text, tables[i][1]);
+  }
 
   g_autoptr(SwCheckpoint) checkpoint = sw_checkpoint_load_verified(get_fixture(""), &error);
   g_assert_no_error(error);
-  g_assert_cmpuint(checkpoint->results, ==, 12);
+  g_assert_cmpuint(checkpoint->results, ==, 2);
 
   g_autoptr(SwPlan) plan = sw_plan_load(get_fixture(""), &error);
   g_assert_no_error(error);
-  g_assert_cmpstr(((SwStage *)plan->stages->pdata[0])->kernel, ==, "paths");
+  g_assert_cmpstr(((SwStage *)plan->stages->pdata[0])->kernel, ==, "sevens");
 }
 
 static guint64 get(const char *bytes, gsize offset, gsize size_bytes)

@@ -146,6 +146,8 @@ static void test_notes(void)
   other->checkpoint->fraction = -1;
   other->checkpoint->items = 1234;
   assert_note(other, NULL, "after 1,234");
+  sw_test_folder_add_table(other, "best", SW_TABLE_BEST, "int team");
+  assert_note(other, "best", "best found so far");
   other->manifest->n_shards = 2;
   other->checkpoint->outcome = SW_OUTCOME_COMPLETE;
   assert_note(other, NULL, "shard 0/2 alone.");
@@ -243,6 +245,7 @@ static void test_merge_refusals(void)
   sw_assert_failure(error, SW_ERROR_INPUT, "half” is shard 1/2");
 
   again->checkpoint->outcome = SW_OUTCOME_STOPPED;
+  g_array_index(again->checkpoint->done, SwInterval, 0).end--;
   sw_test_folder_save(again);
   g_assert_false(merge(&error, a->path, again->path, c->path));
   sw_assert_failure(error, SW_ERROR_INPUT, "again” is unfinished");
