@@ -74,7 +74,7 @@ SwExit sw_command_devices(const SwCommand *self, GStrv args)
   for (guint i = 0; !json && i < devices->len; i++) {
     if (i > 0)
       putchar('\n');
-    print_device(devices->pdata[i], devices->pdata[i] == chosen);
+    print_device(devices->pdata[i], chosen && devices->pdata[i] == chosen);
   }
   return SW_EXIT_OK;
 }

@@ -175,10 +175,12 @@ static JsonArray *list_lanes(const GArray *lanes)
 
 static const char *get_status(const Ending *ending, SwExit status)
 {
+  if (!ending->progress)
+    return "failed";
   if (status == SW_EXIT_OK)
     return ending->progress->state == SW_RUN_COMPLETE ? "complete" : "stopped";
   if (status == SW_EXIT_INTERRUPTED ||
-      (ending->progress && ending->progress->state == SW_RUN_STOPPED && ending->progress->error))
+      (ending->progress->state == SW_RUN_STOPPED && ending->progress->error))
     return "stopped";
   return "failed";
 }

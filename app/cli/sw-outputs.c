@@ -61,8 +61,9 @@ static gboolean on_file(const char *option, const char *path, gpointer data, GEr
   SwOutputs *self = data;
   SwOutput output = {.path = g_strdup(path)};
 
-  while (!g_str_equal(option, format_options[output.format]))
-    output.format++;
+  for (SwExportFormat format = 0; format < G_N_ELEMENTS(format_options); format++)
+    if (g_str_equal(option, format_options[format]))
+      output.format = format;
   output.table = g_strdup(output.format == SW_EXPORT_TRACE ? SW_SLICES_TABLE : self->table);
   self->is_spare &= output.format == SW_EXPORT_TRACE;
   g_array_append_val(self->files, output);

@@ -43,6 +43,8 @@ static const char *follow_team(const Calendar *self, guint team, const gint32 *d
   for (guint round = 0; round < self->rounds; round++) {
     const Game *game = self->games[team][round],
                *last = round ? self->games[team][round - 1] : NULL;
+    if (!game)
+      return _("a team has no game in some round");
     streak = last && (last->home == team) == (game->home == team) ? streak + 1 : 1;
     if (streak > SW_LEAGUE_MAX_STREAK)
       return _("a team has more than three home or away games in a row");

@@ -115,18 +115,19 @@ static SwNumberStatus convert(const Npy *self, const guint8 *from, SwScalar scal
                               double *rough)
 {
   const SwScalarInfo *info = sw_scalar_info(self->scalar);
-  guint top = 8 * info->size_bytes - 1;
-  guint64 bits = 0, magnitude;
+  guint64 bits = 0, all = 0, magnitude;
   gboolean is_negative;
 
-  for (guint i = 0; i < info->size_bytes; i++)
+  for (guint i = 0; i < info->size_bytes; i++) {
     bits = bits << 8 | from[self->is_big_endian ? i : info->size_bytes - 1 - i];
+    all = all << 8 | 0xff;
+  }
   if (info->is_float) {
     *rough = widen(bits, self->scalar);
     return sw_number_from_double(*rough, scalar, to);
   }
-  is_negative = info->is_signed && bits >> top;
-  magnitude = is_negative ? (G_GUINT64_CONSTANT(2) << top) - bits : bits;
+  is_negative = info->is_signed && bits > all / 2;
+  magnitude = is_negative ? all - bits + 1 : bits;
   /* Straight to float, since going through double could round twice. */
   *rough = scalar == SW_SCALAR_FLOAT ? (float)magnitude : (double)magnitude;
   *rough = is_negative ? -*rough : *rough;

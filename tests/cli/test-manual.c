@@ -50,14 +50,13 @@ static void test_inputs_example(void)
 /* What bash offers for the last word of the line, one on each line. */
 static char *complete(const char *line)
 {
-  g_autofree char *script = find_source("data/slicewatch-cli.bash");
-  g_auto(SwTestOutput) output = sw_test_command(
-      "bash", "-c",
+  static const char driver[] =
       ". \"$0\"; IFS=' ' read -ra COMP_WORDS <<<\"cli $1\"; [[ $1 == *' ' ]] && COMP_WORDS+=('')\n"
       "COMP_CWORD=$((${#COMP_WORDS[@]} - 1))\n"
       "_slicewatch_cli \"$SLICEWATCH_CLI\" \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"\n"
-      "printf '%s\\n' \"${COMPREPLY[@]}\"",
-      script, line);
+      "printf '%s\\n' \"${COMPREPLY[@]}\"";
+  g_autofree char *script = find_source("data/slicewatch-cli.bash");
+  g_auto(SwTestOutput) output = sw_test_command("bash", "-c", driver, script, line);
 
   g_assert_cmpstr(output.err, ==, "");
   return g_strchomp(g_steal_pointer(&output.out));
