@@ -114,8 +114,11 @@ static void execute(const SwRequest *request, Ending *ending)
     return;
   if (!request->is_quiet)
     summarize(ending->progress, ending->is_finished);
-  if (ending->is_interrupted)
+  /* Being stopped is how a search ends, and its best result is what was asked for. */
+  if (ending->is_interrupted && isnan(ending->progress->score))
     return;
+  if (ending->is_interrupted)
+    sw_terminal_forget_interruption();
   sw_outputs_write(&request->outputs, get_folder(ending), request->is_quiet, ending->written,
                    &ending->error);
   /* A closed pipe may also mean that its reader failed, so a long run stays. */

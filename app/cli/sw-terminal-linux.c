@@ -61,6 +61,11 @@ gboolean sw_terminal_is_interrupted(void)
   return is_interrupted;
 }
 
+void sw_terminal_forget_interruption(void)
+{
+  is_interrupted = FALSE;
+}
+
 gboolean sw_terminal_is(FILE *stream)
 {
   return isatty(fileno(stream));

@@ -9,6 +9,7 @@
  * after the first ends the process. */
 void sw_terminal_catch_signals(void);
 gboolean sw_terminal_is_interrupted(void);
+void sw_terminal_forget_interruption(void);
 
 gboolean sw_terminal_is(FILE *stream);
 

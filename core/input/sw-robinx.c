@@ -178,6 +178,7 @@ static gboolean parse(Robinx *self, GBytes *file, GError **error)
   g_autoptr(GMarkupParseContext) context =
       g_markup_parse_context_new(&parser, G_MARKUP_TREAT_CDATA_AS_TEXT, self, NULL);
   g_autoptr(GError) cause = NULL;
+  g_autofree char *why = NULL;
   gsize length;
   const char *text = g_bytes_get_data(file, &length);
   int line;
@@ -190,9 +191,10 @@ static gboolean parse(Robinx *self, GBytes *file, GError **error)
     return TRUE;
   g_markup_parse_context_get_position(context, &line, NULL);
   if (cause->domain != SW_ERROR)
-    return sw_fail(error, SW_ERROR_INPUT, _("%s is not well-formed XML in UTF-8. %s."), self->file,
-                   cause->message);
-  return sw_fail(error, SW_ERROR_INPUT, _("%s, line %d: %s"), self->file, line, cause->message);
+    return sw_fail(error, SW_ERROR_INPUT, _("%s, line %d: this is not well-formed XML in UTF-8."),
+                   self->file, line);
+  why = g_utf8_make_valid(cause->message, -1); /* a quoted name may be cut within a character */
+  return sw_fail(error, SW_ERROR_INPUT, _("%s, line %d: %s"), self->file, line, why);
 }
 
 static const char *find_variant(const Robinx *self)

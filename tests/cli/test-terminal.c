@@ -92,9 +92,23 @@ static void test_keys(void)
   check_interrupted(&terminal);
 }
 
+static void test_stopped_search_is_exported(void)
+{
+  Terminal terminal = start((const char *const[]){g_getenv("SLICEWATCH_CLI"), "run", "tournament",
+                                                  "--size", "4", "--csv", "best.csv", NULL});
+  g_autofree char *schedule = NULL;
+
+  await(&terminal, "best 20");
+  press(&terminal, '\003', "Wrote 12 rows to best.csv");
+  check_interrupted(&terminal);
+  schedule = sw_test_read(sw_test_path("best.csv"));
+  sw_assert_contains(schedule, "round,home,away");
+}
+
 int main(int argc, char **argv)
 {
   sw_test_init(&argc, &argv);
   g_test_add_func("/terminal/keys", test_keys);
+  g_test_add_func("/terminal/stopped-search-is-exported", test_stopped_search_is_exported);
   return g_test_run();
 }
