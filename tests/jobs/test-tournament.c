@@ -178,15 +178,16 @@ static void test_teams(void)
 
 static void test_oclgrind(void)
 {
+  const char *beside_sanitizer = "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0";
   g_auto(SwTestOutput) output = {0};
   g_autofree char *log = NULL;
   League four = make_ring(4);
 
   write_team_job();
-  output =
-      sw_test_command("oclgrind", "--data-races", "--uniform-writes", "--log", sw_test_path("log"),
-                      g_getenv("SLICEWATCH_CLI"), "run", "teams.job", "--size", "4", "--limit-ms",
-                      "1e6", "--slice-ms", "100", "--max-time", "2", "--csv", "-", "--json");
+  output = sw_test_command("env", beside_sanitizer, "oclgrind", "--data-races", "--uniform-writes",
+                           "--log", sw_test_path("log"), g_getenv("SLICEWATCH_CLI"), "run",
+                           "teams.job", "--size", "4", "--limit-ms", "1e6", "--slice-ms", "100",
+                           "--max-time", "2", "--csv", "-", "--json");
   sw_assert_status(output, 0);
   sw_assert_contains(output.err, "Oclgrind");
   log = sw_test_read(sw_test_path("log"));
