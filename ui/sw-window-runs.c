@@ -108,15 +108,15 @@ static GStrv find_own_devices(SwWindow *self, SwWatch *watch)
   g_autoptr(SwCheckpoint) checkpoint = sw_watch_copy_checkpoint(watch);
   const GPtrArray *devices = sw_setup_page_get_devices(self->setup_page);
   g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
-  guint n_found = 0, place;
+  guint n_found = 0;
 
   for (guint i = 0; devices && i < devices->len; i++) {
     const SwDevice *device = devices->pdata[i];
+ g_autofree char *name = g_strdup_printf("%s (%s)", device->name, device->id);
 
-    if (device->same_as || (n_found > 0 && sw_watch_get_manifest(watch)->indivisible) ||
-        !g_ptr_array_find_with_equal_func(checkpoint->devices, device->name, g_str_equal, &place))
+    if ((n_found > 0 && sw_watch_get_manifest(watch)->indivisible) ||
+        !g_ptr_array_find_with_equal_func(checkpoint->devices, name, g_str_equal, NULL))
       continue;
-    g_ptr_array_remove_index(checkpoint->devices, place);
     g_strv_builder_add(ids, device->id);
     n_found++;
   }

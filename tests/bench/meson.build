@@ -10,3 +10,6 @@ executable('bench-paths-store', 'bench-paths-store.c', dependencies: support_dep
 executable('bench-library', 'bench-library.c', dependencies: api_objects_dep)
 executable('bench-checkpoints', 'bench-checkpoints.c', dependencies: support_dep)
 executable('bench-primes', 'bench-primes.c', dependencies: support_dep)
+if have_gui
+  executable('bench-window', 'bench-window.c', dependencies: ui_support_dep)
+endif

@@ -20,6 +20,8 @@ typedef struct {
   gint64 took_us;
 } Call;
 
+static guint n_calls;
+
 static void advance(SwLoader *self);
 
 static void end_rest(gpointer data)
@@ -64,6 +66,7 @@ static void finish(GObject *source, GAsyncResult *result, gpointer data)
   g_clear_pointer(&call->loader, g_rc_box_release);
   g_clear_pointer(&call->application, g_application_release);
   g_weak_ref_clear(&call->owner);
+ n_calls--;
 }
 
 static void start(const SwTaskFuncs *funcs, gpointer owner, gpointer data, SwLoader *loader)
@@ -73,7 +76,8 @@ static void start(const SwTaskFuncs *funcs, gpointer owner, gpointer data, SwLoa
 
   *call = (Call){
       .funcs = funcs, .data = data, .application = g_application_get_default(), .loader = loader};
-  g_weak_ref_init(&call->owner, owner);
+  n_calls++;
+ g_weak_ref_init(&call->owner, owner);
   if (call->application)
     g_application_hold(call->application);
   g_task_set_task_data(task, call, NULL);
@@ -83,6 +87,11 @@ static void start(const SwTaskFuncs *funcs, gpointer owner, gpointer data, SwLoa
 void sw_task_run(const SwTaskFuncs *funcs, gpointer owner, gpointer data)
 {
   start(funcs, owner, data, NULL);
+}
+
+guint sw_task_count(void)
+{
+ return n_calls;
 }
 
 static void advance(SwLoader *self)

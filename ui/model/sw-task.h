@@ -15,6 +15,9 @@ typedef struct {
 /* Runs the work once. The application does not quit before it has ended. `owner` may be NULL. */
 void sw_task_run(const SwTaskFuncs *funcs, gpointer owner, gpointer data);
 
+/* How many have not ended yet. */
+guint sw_task_count(void);
+
 /* Keeps something up to date: however often it is asked, it runs one task at a time, and after each
  * rests for `rest_ms`, or for `rest_factor` times what the task took if that is longer. */
 typedef struct SwLoader SwLoader;

@@ -184,7 +184,7 @@ static void show_lanes(SwMonitor *self, SwWatch *watch)
   gtk_widget_set_visible(self->lanes, n_lanes > 1);
   for (guint i = 0; n_lanes > 1 && i < n_lanes; i++, chart = gtk_widget_get_next_sibling(chart)) {
     const SwLane *lane = find_lane(progress, i);
-    g_autofree char *name = lane ? g_strdup_printf("%s · %s", lane->device->id, lane->device->name)
+    g_autofree char *name = lane ? g_strdup_printf("%s (%s)", lane->device->name, lane->device->id)
                                  : sw_watch_dup_device_name(watch, i);
     g_autofree char *detail = describe_lane(self, progress, i);
 

@@ -48,13 +48,13 @@ static void add_argument(SwJobForm *self, const char *name, const char *help, co
 {
   const SwJob *job = get_job(self);
   const char *value = sw_job_get_value(job, name), *own_help = sw_job_get_help(job, name);
+ const char *given = sw_job_get_value(sw_draft_get_choices(self->draft)->original, name);
 
   for (guint i = 0; i < self->arguments->len; i++)
     if (g_str_equal(gtk_widget_get_name(self->arguments->pdata[i]), name))
       return;
   /* A built-in's buffers and sums are its own business. */
-  if (sw_job_has_builtin_source(job) && !own_help && value && g_ascii_isalpha(value[0]) &&
-      strpbrk(value, ":("))
+  if (sw_job_has_builtin_source(job) && given && g_ascii_isalpha(given[0]) && strpbrk(given, ":("))
     return;
 
   SwField *field =
