@@ -112,7 +112,7 @@ static GStrv find_own_devices(SwWindow *self, SwWatch *watch)
 
   for (guint i = 0; devices && i < devices->len; i++) {
     const SwDevice *device = devices->pdata[i];
- g_autofree char *name = g_strdup_printf("%s (%s)", device->name, device->id);
+    g_autofree char *name = g_strdup_printf("%s (%s)", device->name, device->id);
 
     if ((n_found > 0 && sw_watch_get_manifest(watch)->indivisible) ||
         !g_ptr_array_find_with_equal_func(checkpoint->devices, name, g_str_equal, NULL))

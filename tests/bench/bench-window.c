@@ -4,8 +4,8 @@
 #include <json-glib/json-glib.h>
 
 #include "model/sw-settings.h"
-#include "sw-test-ui.h"
 #include "sw-test-history.h"
+#include "sw-test-ui.h"
 
 #define RUN_S 3.0
 
@@ -75,7 +75,8 @@ static void wait_for_frame(SwWindow *window)
 {
   GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
   gboolean is_painted = FALSE;
-  gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &is_painted);
+  gulong handler =
+      g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &is_painted);
 
   while (!is_painted)
     g_main_context_iteration(NULL, TRUE);
@@ -112,18 +113,20 @@ static void measure_start(void)
 /* One item in `every` emits, after `rounds` of arithmetic. */
 static const char *write_job(const char *size, int rounds, int every)
 {
-  g_autofree char *job = g_strdup_printf(
-      "[job]\nversion=1\nsource=mix.cl\nsize=%s\n[values]\nrounds=%d\nevery=%d\n", size, rounds, every);
+  g_autofree char *job =
+      g_strdup_printf("[job]\nversion=1\nsource=mix.cl\nsize=%s\n[values]\nrounds=%d\nevery=%d\n",
+                      size, rounds, every);
 
-  sw_test_write("mix.cl", "struct sw_record { ulong hit; };\n"
-                          "SW_ITEM void mix_up(sw_item item, ulong index, uint rounds, uint every)\n"
-                          "{\n"
-                          "  uint x = (uint)index + (uint)(index >> 32);\n"
-                          "  for (uint i = 0; i < rounds; i++)\n"
-                          "    x = (x ^ x >> 15) * 0x2c1b3c6dU + i;\n"
-                          "  if (x % every == 0)\n"
-                          "    sw_emit(item, (sw_record){index});\n"
-                          "}\n");
+  sw_test_write("mix.cl",
+                "struct sw_record { ulong hit; };\n"
+                "SW_ITEM void mix_up(sw_item item, ulong index, uint rounds, uint every)\n"
+                "{\n"
+                "  uint x = (uint)index + (uint)(index >> 32);\n"
+                "  for (uint i = 0; i < rounds; i++)\n"
+                "    x = (x ^ x >> 15) * 0x2c1b3c6dU + i;\n"
+                "  if (x % every == 0)\n"
+                "    sw_emit(item, (sw_record){index});\n"
+                "}\n");
   return sw_test_write("mix.job", job);
 }
 
@@ -183,9 +186,9 @@ static void measure_run(const char *job, double slice_ms, double run_s)
   sw_ui_rest(run_s);
 
   const SwProgress *progress = sw_ui_progress(window);
-  g_autofree char *what =
-      g_strdup_printf("%.0f slices and %.3g results a second", (double)progress->slices / progress->slicing_s,
-                      (double)progress->results / progress->slicing_s);
+  g_autofree char *what = g_strdup_printf("%.0f slices and %.3g results a second",
+                                          (double)progress->slices / progress->slicing_s,
+                                          (double)progress->results / progress->slicing_s);
   report_stalls(what);
   measure_stop(window);
   close_and_delete(window);
@@ -235,7 +238,8 @@ static void measure_history(void)
 
   for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
     const char *folder = sw_test_path("history");
-    g_autofree char *what = g_strdup_printf("redrawing after %" G_GUINT64_FORMAT " slices", counts[i]);
+    g_autofree char *what =
+        g_strdup_printf("redrawing after %" G_GUINT64_FORMAT " slices", counts[i]);
 
     sw_test_make_history(folder, counts[i], 0);
 
@@ -245,7 +249,8 @@ static void measure_history(void)
     sw_ui_rest(0.3);
     begin_timing();
     for (int frame = 0; frame < 40; frame++) {
-      gtk_widget_activate_action(GTK_WIDGET(window), frame % 2 ? "run.zoom-all" : "run.zoom-in", NULL);
+      gtk_widget_activate_action(GTK_WIDGET(window), frame % 2 ? "run.zoom-all" : "run.zoom-in",
+                                 NULL);
       sw_ui_rest(0.05);
     }
     report_stalls(what);
@@ -260,8 +265,11 @@ int main(int argc, char **argv)
   static const struct {
     const char *name;
     void (*measure)(void);
-  } parts[] = {{"start", measure_start}, {"slices", measure_slices}, {"flood", measure_flood},
-               {"speed", measure_speed}, {"history", measure_history}};
+  } parts[] = {{"start", measure_start},
+               {"slices", measure_slices},
+               {"flood", measure_flood},
+               {"speed", measure_speed},
+               {"history", measure_history}};
   const char *const *asked = (const char *const *)argv + 1;
   char **own_argv = (char *[]){argv[0], NULL};
   int own_argc = 1;

@@ -39,13 +39,19 @@ static void start_server(void)
 
 void sw_ui_init(int *argc, char ***argv)
 {
-  static const char *const settings[][2] = {
-      {"DBUS_SESSION_BUS_ADDRESS", "disabled:"}, {"GDK_BACKEND", "x11"}, {"GDK_DEBUG", "gl-disable"},
-      {"GIO_USE_VFS", "local"}, {"GIO_USE_VOLUME_MONITOR", "unix"}, {"GSETTINGS_BACKEND", "memory"},
-      {"GSK_RENDERER", "cairo"}, {"GTK_A11Y", "none"}, {"GTK_IM_MODULE", "simple"}, {"LANGUAGE", "C"}};
+  static const char *const settings[][2] = {{"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
+                                            {"GDK_BACKEND", "x11"},
+                                            {"GDK_DEBUG", "gl-disable"},
+                                            {"GIO_USE_VFS", "local"},
+                                            {"GIO_USE_VOLUME_MONITOR", "unix"},
+                                            {"GSETTINGS_BACKEND", "memory"},
+                                            {"GSK_RENDERER", "cairo"},
+                                            {"GTK_A11Y", "none"},
+                                            {"GTK_IM_MODULE", "simple"},
+                                            {"LANGUAGE", "C"}};
 
   sw_test_init(argc, argv);
- g_log_set_default_handler(g_log_default_handler, NULL);
+  g_log_set_default_handler(g_log_default_handler, NULL);
 
   g_autofree char *config = g_build_filename(g_getenv("XDG_DATA_HOME"), "config", NULL);
   g_setenv("XDG_CONFIG_HOME", config, TRUE);
@@ -221,8 +227,8 @@ void sw_ui_xdotool(const char *const *arguments)
 
 static char *get_x_window(GtkWidget *widget)
 {
-  return g_strdup_printf("%lu",
-                         gdk_x11_surface_get_xid(gtk_native_get_surface(gtk_widget_get_native(widget))));
+  return g_strdup_printf(
+      "%lu", gdk_x11_surface_get_xid(gtk_native_get_surface(gtk_widget_get_native(widget))));
 }
 
 void sw_ui_point(gpointer widget, double across, double down)
@@ -307,7 +313,8 @@ char *sw_ui_read_clipboard(SwWindow *window)
 {
   char *text = NULL;
 
-  gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(window)), NULL, take_text, &text);
+  gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(window)), NULL, take_text,
+                                &text);
   sw_ui_wait(text);
   return text;
 }

@@ -44,7 +44,8 @@ void sw_ui_click(gpointer widget);
 #define sw_ui_press(text) sw_ui_click(sw_ui_see_exactly(text))
 GtkLabel *sw_ui_see_exactly(const char *text);
 
-/* Runs xdotool with these arguments, which end with NULL, and lets the window take in the events. */
+/* Runs xdotool with these arguments, which end with NULL, and lets the window take in the events.
+ */
 void sw_ui_xdotool(const char *const *arguments);
 #define sw_ui_do(...) sw_ui_xdotool((const char *const[]){__VA_ARGS__, NULL})
 

@@ -63,8 +63,8 @@ static void take_step(gpointer data)
     step->signature =
         sw_query_signature(choices->job, choices->devices ? choices->devices[0] : NULL,
                            step->cancellable, &step->error);
-  else
-    sw_trial_run(choices, step->launches ? &step->estimate : NULL, step->cancellable, &step->error);
+  else if (step->launches)
+    sw_trial_run(choices, &step->estimate, step->cancellable, &step->error);
 }
 
 static void finish_step(gpointer owner, gpointer data)

@@ -66,7 +66,7 @@ static void finish(GObject *source, GAsyncResult *result, gpointer data)
   g_clear_pointer(&call->loader, g_rc_box_release);
   g_clear_pointer(&call->application, g_application_release);
   g_weak_ref_clear(&call->owner);
- n_calls--;
+  n_calls--;
 }
 
 static void start(const SwTaskFuncs *funcs, gpointer owner, gpointer data, SwLoader *loader)
@@ -77,7 +77,7 @@ static void start(const SwTaskFuncs *funcs, gpointer owner, gpointer data, SwLoa
   *call = (Call){
       .funcs = funcs, .data = data, .application = g_application_get_default(), .loader = loader};
   n_calls++;
- g_weak_ref_init(&call->owner, owner);
+  g_weak_ref_init(&call->owner, owner);
   if (call->application)
     g_application_hold(call->application);
   g_task_set_task_data(task, call, NULL);
@@ -91,7 +91,7 @@ void sw_task_run(const SwTaskFuncs *funcs, gpointer owner, gpointer data)
 
 guint sw_task_count(void)
 {
- return n_calls;
+  return n_calls;
 }
 
 static void advance(SwLoader *self)

@@ -38,13 +38,6 @@ static void estimate_run(SwRun *run, const SwProgress *progress, const SwChoices
       (gint64)estimate->disk_bytes > sw_folder_get_room_bytes(g_get_user_data_dir());
 }
 
-static gboolean is_created(SwRun *run)
-{
-  g_autoptr(SwProgress) progress = sw_run_get_progress(run);
-
-  return progress->folder != NULL;
-}
-
 static gboolean run_in(const char *folder, const SwChoices *choices, SwEstimate *estimate,
                        GCancellable *cancellable, GError **error)
 {
@@ -55,10 +48,8 @@ static gboolean run_in(const char *folder, const SwChoices *choices, SwEstimate 
   params.is_temporary = TRUE;
 
   g_autoptr(SwRun) run = sw_run_start(&params);
-  if (!estimate)
-    sw_run_pause(run);
   while (!sw_run_wait(run, POLL_S))
-    if (g_cancellable_is_cancelled(cancellable) || (!estimate && is_created(run)))
+    if (g_cancellable_is_cancelled(cancellable))
       sw_run_stop(run);
 
   g_autoptr(SwProgress) progress = sw_run_get_progress(run);
@@ -66,8 +57,7 @@ static gboolean run_in(const char *folder, const SwChoices *choices, SwEstimate 
     g_propagate_error(error, g_steal_pointer(&progress->error));
     return FALSE;
   }
-  if (estimate)
-    estimate_run(run, progress, choices, estimate);
+  estimate_run(run, progress, choices, estimate);
   return TRUE;
 }
 

@@ -10,7 +10,6 @@ typedef struct {
   gboolean lacks_room;
 } SwEstimate;
 
-/* Makes the run in a scratch folder, which finds every mistake in the choices. If there is an
- * `estimate` to fill in, it also runs for a moment; otherwise no kernel is launched. Blocks. */
+/* Runs the job for a moment in a scratch folder. Blocks. */
 gboolean sw_trial_run(const SwChoices *choices, SwEstimate *estimate, GCancellable *cancellable,
                       GError **error);

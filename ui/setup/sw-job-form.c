@@ -48,7 +48,7 @@ static void add_argument(SwJobForm *self, const char *name, const char *help, co
 {
   const SwJob *job = get_job(self);
   const char *value = sw_job_get_value(job, name), *own_help = sw_job_get_help(job, name);
- const char *given = sw_job_get_value(sw_draft_get_choices(self->draft)->original, name);
+  const char *given = sw_job_get_value(sw_draft_get_choices(self->draft)->original, name);
 
   for (guint i = 0; i < self->arguments->len; i++)
     if (g_str_equal(gtk_widget_get_name(self->arguments->pdata[i]), name))
