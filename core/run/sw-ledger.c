@@ -19,6 +19,8 @@ SwLedger *sw_ledger_new(const SwManifest *manifest, SwCheckpoint *checkpoint)
 
   self->manifest = manifest;
   self->checkpoint = checkpoint;
+  if (manifest->items == 0 && checkpoint->items == 0)
+    checkpoint->fraction = -1;
   self->accounts = g_ptr_array_new_with_free_func(free_account);
   self->todo = sw_intervals_new();
   sw_intervals_add(self->todo, sw_manifest_get_share(manifest));
