@@ -1,7 +1,7 @@
 /* The `graph` reader: a grid or a graph file, laid out as kernels/jobs/paths.cl takes it. */
 
 #include "base/sw-size.h"
-#include "input/sw-graph.h"
+#include "input/sw-graph-file.h"
 #include "input/sw-reader.h"
 
 #define MOST_SIDE 64

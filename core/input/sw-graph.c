@@ -20,16 +20,24 @@ void sw_graph_free(SwGraph *self)
   g_free(self);
 }
 
+void sw_graph_add_numbered(SwGraph *self, guint32 first, guint32 n_vertices)
+{
+  for (guint32 i = 0; i < n_vertices; i++) {
+    char name[16];
+
+    g_snprintf(name, sizeof name, "%u", first + i);
+    g_ptr_array_add(self->names, g_string_chunk_insert(self->text, name));
+  }
+}
+
 SwGraph *sw_graph_new_grid(guint side)
 {
   SwGraph *self = sw_graph_new();
 
+  sw_graph_add_numbered(self, 0, side * side);
   for (guint vertex = 0; vertex < side * side; vertex++) {
     SwEdge across = {vertex, vertex + 1}, down = {vertex, vertex + side};
-    char name[16];
 
-    g_snprintf(name, sizeof name, "%u", vertex);
-    g_ptr_array_add(self->names, g_string_chunk_insert(self->text, name));
     if (across.to % side > 0)
       g_array_append_val(self->edges, across);
     if (down.to < side * side)

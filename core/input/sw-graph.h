@@ -25,13 +25,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwGraph, sw_graph_free)
 /* Vertices are named by row from 0, and each edge is listed one way. */
 SwGraph *sw_graph_new_grid(guint side);
 
-/* Reads an edge list (CSV, TSV, SNAP), DIMACS or Matrix Market. Errors are SW_ERROR_INPUT. */
-SwGraph *sw_graph_load(const char *path, GError **error);
+/* Adds vertices that are named by consecutive numbers. */
+void sw_graph_add_numbered(SwGraph *self, guint32 first, guint32 n_vertices);
 
 /* The vertex with this name, or SW_GRAPH_NONE. */
 guint32 sw_graph_find(const SwGraph *self, const char *name);
 
-/* A whole number's name is its plain digits, however it was typed. */
+/* Brings a name to the form in which it is kept. */
 void sw_graph_spell_name(GString *name);
 
 /* Renumbers the vertices, which were added in any order. */
