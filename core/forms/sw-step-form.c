@@ -182,7 +182,7 @@ static gboolean collect_slice(Form *self, GError **error)
   if (!launch || !sw_step_kernel_get_tally(self->kernel, launch, &tally, error) ||
       !sw_step_sink_collect(self->sink, launch, &tally, error))
     return FALSE;
-  sw_step_throttle_record(&self->throttle, &tally, launch->slice.time_ms, launch->slice.target_ms);
+  sw_step_throttle_record(&self->throttle, &tally, launch->slice.time_ms);
   self->shown = self->throttle.depth;
   if (tally.fed > self->standing.fed)
     self->feed_per_s =

@@ -128,7 +128,10 @@ gboolean sw_step_read_settings(const SwPlan *plan, const SwDevice *device,
       .source = plan->source,
       .n_arguments = stage->bindings->len,
       .state_bytes = plan->state_bytes,
+      .group_lanes = (guint)stage->local[0],
   };
+  if (stage->local[0] & (stage->local[0] - 1))
+    return sw_fail(error, SW_ERROR_INPUT, _("The local size of a step job is a power of two."));
   describe_record(plan, params);
   if (MAX(params->state_bytes, params->record_bytes) > SW_STEP_MAX_STATE_BYTES)
     return sw_fail(error, SW_ERROR_INPUT,

@@ -168,6 +168,7 @@ static gboolean read_graph(SwReading *reading, GError **error)
     return FALSE;
   if (counts)
     sw_reading_put(reading->settings, "keep", "count");
+  sw_reading_put(reading->defines, "COUNT_ONLY", "%d", counts);
   put_graph(&self, reading);
   put_macros(&self, reading);
   return TRUE;

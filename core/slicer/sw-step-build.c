@@ -33,8 +33,10 @@ static gboolean choose_groups(SwStepKernel *self, const SwStepKernelParams *para
                    device->name, (guint)local_bytes);
 
   /* A CPU runs a group's work-items in turn anyway. */
-  self->helpers = device->kind == SW_DEVICE_CPU ? 1 : GPU_GROUP_LANES;
-  while (self->helpers > device->max_group_size)
+  self->helpers = params->group_lanes             ? params->group_lanes
+                  : device->kind == SW_DEVICE_CPU ? 1
+                                                  : GPU_GROUP_LANES;
+  while (self->helpers > MIN(device->max_group_size, 256))
     self->helpers /= 2;
   self->team = params->team;
   self->group_lanes = self->team > 1 ? 1 : self->helpers;
@@ -59,11 +61,12 @@ static void choose_shape(SwStepKernel *self, const SwStepKernelParams *params)
   shape->lanes = (guint32)MIN((guint64)device->compute_units * params->unit_lanes,
                               states_bytes / (self->stride_bytes + sizeof(SwStepTask)));
   shape->lanes = MAX(shape->lanes, 1);
+  shape->wave = MIN(device->compute_units, shape->lanes);
   shape->least_lanes = MIN(4 * device->compute_units, shape->lanes);
   self->slots = round_up(shape->lanes, self->helpers);
 
   if (params->keep == SW_STEP_KEEP_BEST)
-    shape->pool_bytes = SW_STEP_MAX_BURST_BYTES + sizeof(SwStepBlock);
+    shape->pool_bytes = SW_STEP_MAX_REPORT_BYTES + sizeof(SwStepBlock);
   if (params->keep != SW_STEP_KEEP_RECORDS)
     return;
 

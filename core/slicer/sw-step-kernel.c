@@ -20,7 +20,7 @@ static gboolean enqueue(const SwStepKernel *self, SwStepKernelKind kind, const S
 {
   cl_kernel kernel = self->kernels[kind];
   gsize local = kind == SW_STEP_ADVANCE ? self->group_lanes * self->team : self->helpers;
-  gsize groups = kind == SW_STEP_ADVANCE  ? sw_divide_up(self->span, self->group_lanes)
+  gsize groups = kind == SW_STEP_ADVANCE  ? self->slots / self->group_lanes
                  : kind == SW_STEP_REFILL ? sw_divide_up(MAX(orders->lanes, 1), local)
                                           : 1;
   gsize global = groups * local;
@@ -41,7 +41,7 @@ static gboolean enqueue_round(const SwStepKernel *self, const SwLaunch *launch,
   return enqueue(self, SW_STEP_REFILL, launch, orders, first, error) &&
          (!self->has_peers || SW_CL(error, clEnqueueCopyBuffer, launch->queue,
                                     self->buffers[SW_STEP_STATES], self->buffers[SW_STEP_COPIES], 0,
-                                    0, (gsize)self->span * self->stride_bytes, 0, NULL, NULL)) &&
+                                    0, (gsize)self->slots * self->stride_bytes, 0, NULL, NULL)) &&
          enqueue(self, SW_STEP_ADVANCE, launch, orders, picks ? NULL : last, error) &&
          (!picks || enqueue(self, SW_STEP_PICK, launch, orders, last, error));
 }
@@ -65,7 +65,6 @@ gboolean sw_step_kernel_enqueue(SwStepKernel *self, SwLaunch *launch, const SwSt
 
   flight->orders = *orders;
   flight->first_serial = self->serial + 1;
-  self->span = MAX(self->span, orders->lanes);
   for (guint i = 0; i < orders->rounds; i++) {
     round.serial = ++self->serial;
     round.previous = self->last_round;
@@ -85,9 +84,17 @@ gboolean sw_step_kernel_warm_up(SwStepKernel *self, GError **error)
   SwLaunch launch = {.queue = self->compute->queue};
   RoundOrders round = {.budget = 1, .previous = self->last_round};
 
-  self->span = 1;
-  return enqueue_round(self, &launch, &round, NULL, NULL, error) &&
-         SW_CL(error, clFinish, launch.queue);
+  self->shape.empty_ms = G_MAXDOUBLE;
+  for (guint i = 0; i < 3; i++) {
+    gint64 start_us = g_get_monotonic_time();
+
+    if (!enqueue_round(self, &launch, &round, NULL, NULL, error) ||
+        !SW_CL(error, clFinish, launch.queue))
+      return FALSE;
+    self->shape.empty_ms =
+        MIN(self->shape.empty_ms, (double)(g_get_monotonic_time() - start_us) / 1e3);
+  }
+  return TRUE;
 }
 
 static gboolean check_round(const SwStepKernel *self, const SwStepRound *round, guint32 serial,
@@ -107,7 +114,7 @@ static gboolean check_round(const SwStepKernel *self, const SwStepRound *round, 
                    _("sw_emit_list() was given a length greater than the record’s array."));
   if (round->faults & FAULT_REPORT_SIZE)
     return sw_fail(error, SW_ERROR_KERNEL, _("sw_report() emitted more than %u MiB of records."),
-                   SW_STEP_MAX_BURST_BYTES >> 20);
+                   SW_STEP_MAX_REPORT_BYTES >> 20);
   if (round->faults)
     return sw_fail(error, SW_ERROR_KERNEL,
                    _("The step function emitted a record, but in a job that has sw_report() only "

@@ -14,7 +14,8 @@ typedef struct SwStepKernel SwStepKernel;
 #define SW_STEP_FIRST_ARGUMENT 1
 
 #define SW_STEP_MAX_STATE_BYTES (1u << 20)
-#define SW_STEP_MAX_BURST_BYTES (16u << 20) /* for the records of one step, or of a report */
+#define SW_STEP_MAX_BURST_BYTES (16u << 20) /* for the records of one step */
+#define SW_STEP_MAX_REPORT_BYTES (1u << 20)
 
 typedef struct {
   const SwSource *source;
@@ -32,7 +33,8 @@ typedef struct {
   guint fixed_bytes;   /* of a record, before its list */
   guint element_bytes; /* of the list; 0 if there is none */
   guint burst;
-  guint unit_lanes; /* for each compute unit */
+  guint unit_lanes;  /* for each compute unit */
+  guint group_lanes; /* a power of two, lowered to fit; 0: what suits the device */
   guint team;
   guint scratch_bytes;
   gsize buffer_bytes; /* for one slice's records; 0: what suits the device */

@@ -56,7 +56,6 @@ struct SwStepKernel {
   cl_mem buffers[SW_STEP_N_BUFFERS];
   SwPinned rounds;
   SwStepFlight flights[SW_PIPELINE_SLOTS];
-  guint32 span; /* no slot, and no place in the lists, past so many has been used */
   guint32 slice;
   guint32 serial;
   guint32 last_round;
@@ -71,6 +70,6 @@ gboolean sw_step_kernel_write(const SwStepKernel *self, SwStepBuffer buffer, gsi
 /* Puts the slots of both lists back in order. */
 gboolean sw_step_kernel_reset_lists(const SwStepKernel *self, GError **error);
 
-/* Runs an empty round. A driver may compile a kernel at its first launch, and within a slice that
- * would count as running time. */
+/* Times empty rounds. A driver may also compile a kernel at its first launch, and within a slice
+ * that would count as running time. */
 gboolean sw_step_kernel_warm_up(SwStepKernel *self, GError **error);

@@ -53,15 +53,15 @@ static gboolean save_chunk(const SwStepKernel *self, const SwStepTask *tasks, gs
 
 gboolean sw_step_kernel_save(SwStepKernel *self, SwStepRowsFunc func, gpointer data, GError **error)
 {
-  gsize chunk = MIN(CHUNK_BYTES / self->stride_bytes, self->span);
-  g_autofree SwStepTask *tasks = g_new(SwStepTask, self->span);
+  gsize chunk = MIN(CHUNK_BYTES / self->stride_bytes, self->slots);
+  g_autofree SwStepTask *tasks = g_new(SwStepTask, self->slots);
   g_autofree guint8 *states = g_malloc_n(chunk, self->stride_bytes);
 
-  if (!sw_step_kernel_read(self, self->buffers[SW_STEP_TASKS], 0, tasks, self->span * sizeof *tasks,
-                           error))
+  if (!sw_step_kernel_read(self, self->buffers[SW_STEP_TASKS], 0, tasks,
+                           self->slots * sizeof *tasks, error))
     return FALSE;
-  for (gsize first = 0; first < self->span; first += chunk)
-    if (!save_chunk(self, tasks, first, MIN(chunk, self->span - first), states, func, data, error))
+  for (gsize first = 0; first < self->slots; first += chunk)
+    if (!save_chunk(self, tasks, first, MIN(chunk, self->slots - first), states, func, data, error))
       return FALSE;
   return TRUE;
 }
@@ -101,7 +101,6 @@ gboolean sw_step_kernel_load(SwStepKernel *self, const guint8 *rows, guint32 n_r
   for (gsize first = 0; first < n_rows; first += chunk)
     if (!load_chunk(self, rows, first, MIN(chunk, n_rows - first), error))
       return FALSE;
-  self->span = MAX(self->span, n_rows);
   return sw_step_kernel_reset_lists(self, error) &&
          amend_round(self, G_STRUCT_OFFSET(SwStepRound, survivors), &n_rows, sizeof n_rows, error);
 }

@@ -5,6 +5,7 @@
 
 /* Slices begin with one step. After so many they are long enough to judge a job by. */
 #define WARM_UP_SLICES 12
+#define LEASE_MS 100
 #define LEAST_BLOCK_BYTES 128
 #define MOST_BLOCK_BYTES 16384
 #define MOST_BUDGET (1u << 30)
@@ -31,11 +32,12 @@ SwStepThrottle sw_step_throttle_make(const SwStepShape *shape)
 {
   return (SwStepThrottle){
       .shape = *shape,
+      .volume.wave = shape->wave,
       .rounds = shape->splits ? SW_STEP_MOST_ROUNDS : 1,
       .lanes = shape->record_bytes ? MIN(shape->lanes, 8 * shape->least_lanes) : shape->lanes,
       .running = 1,
       .block_bytes = get_least_block_bytes(shape),
-      .portion = 1,
+      .portion = MAX(shape->lanes / 1024, 1),
   };
 }
 
@@ -55,28 +57,35 @@ static void fit_pool(const SwStepThrottle *self, SwStepOrders *orders)
   orders->pool_blocks = MAX(shape->pool_bytes / block_bytes, 1);
 }
 
-/* A job that can split gets no more items than keep it busy. That leaves the rest to other devices,
- * and makes the items finished a fair measure of progress. */
+/* A job that can split gets only as many items as keep it busy for a while. That leaves the rest to
+ * other devices, and makes the items finished a fair measure of progress. */
 static guint64 choose_feed(SwStepThrottle *self, gboolean is_idle)
 {
-  guint64 portion = self->portion;
+  double lease_ms = MAX(LEASE_MS, self->busy_ms / 50), lasted_ms = self->busy_ms - self->fed_ms;
 
   if (!self->shape.splits)
     return SW_STEP_FEED_ALL;
-  if (!is_idle && !self->is_hungry)
+  if (!is_idle && self->appetite != SW_STEP_HUNGRY)
     return 0;
-  self->is_hungry = FALSE;
-  self->portion = MIN(2 * portion, (guint64)self->shape.lanes * SW_STEP_MOST_ROUNDS);
-  return portion;
+  if (lasted_ms > 0)
+    self->portion = CLAMP(self->portion * MIN(lease_ms / lasted_ms, 8), 1, G_MAXUINT32);
+  self->appetite = SW_STEP_SERVED;
+  self->fed_ms = self->busy_ms;
+  return (guint64)self->portion;
 }
 
 SwStepOrders sw_step_throttle_next(SwStepThrottle *self, gboolean is_idle, double target_ms,
                                    double ceiling_ms)
 {
-  guint64 depth = sw_sizer_next(&self->depth, target_ms, ceiling_ms);
-  guint64 volume = sw_sizer_next(&self->volume, target_ms, ceiling_ms);
-  guint64 most_rounds =
-      MIN(MIN(depth, volume / self->running), (guint64)(target_ms / self->shape.round_ms));
+  /* A slice with no time to spare for steps would never grow. */
+  double least_ms = 4 * self->shape.empty_ms, round_ms = MAX(self->shape.round_ms, least_ms);
+
+  self->target_ms = MAX(target_ms, ceiling_ms > 0 ? MIN(least_ms, ceiling_ms) : least_ms);
+
+  guint64 depth = sw_sizer_next(&self->depth, self->target_ms, ceiling_ms);
+  guint64 volume = sw_sizer_next(&self->volume, self->target_ms, ceiling_ms);
+  double rounds_by_time = MIN(2 + self->last_ms / round_ms, self->target_ms / round_ms);
+  guint64 most_rounds = MIN(MIN(depth, volume / self->running), (guint64)rounds_by_time);
   SwStepOrders orders = {.rounds = (guint)CLAMP(most_rounds, 1, self->rounds)};
 
   orders.budget = (guint32)MIN(depth / orders.rounds, MOST_BUDGET);
@@ -101,22 +110,19 @@ static void judge_turnover(SwStepThrottle *self, const SwStepTally *tally)
   else if (self->slices >= WARM_UP_SLICES && busy_share > 0.97)
     self->rounds = MAX(self->rounds / 2, 1);
 
-  if (self->slices < WARM_UP_SLICES)
-    return;
-  if (busy_share < 0.85 || is_sparse)
-    self->is_hungry = TRUE;
-  else
-    self->portion = MAX(self->portion / 2, 1);
+  if (self->appetite == SW_STEP_FULL && self->slices >= WARM_UP_SLICES &&
+      (busy_share < 0.85 || is_sparse))
+    self->appetite = SW_STEP_HUNGRY;
 }
 
 /* Where records come thick and fast, a few lanes fill the pool. More would be no quicker, and would
  * cut the results into small pieces. */
-static void judge_output(SwStepThrottle *self, const SwStepTally *tally, double target_ms)
+static void judge_output(SwStepThrottle *self, const SwStepTally *tally)
 {
   const SwStepShape *shape = &self->shape;
   guint32 block_bytes = tally->orders.block_bytes;
   double lane_bytes =
-      (double)tally->used_bytes / (double)tally->steps * target_ms / self->depth.unit_ms;
+      (double)tally->used_bytes / (double)tally->steps * self->target_ms / self->depth.unit_ms;
   double lanes = 0.75 * shape->pool_bytes / MAX(lane_bytes, 1);
   /* Tasks may end long before they have written that much. */
   if (tally->used_bytes < shape->pool_bytes / 8)
@@ -135,18 +141,22 @@ static void judge_output(SwStepThrottle *self, const SwStepTally *tally, double 
     self->block_bytes = block_bytes / 2;
 }
 
-void sw_step_throttle_record(SwStepThrottle *self, const SwStepTally *tally, double time_ms,
-                             double target_ms)
+void sw_step_throttle_record(SwStepThrottle *self, const SwStepTally *tally, double time_ms)
 {
+  self->busy_ms += time_ms;
+  self->shape.empty_ms = MIN(self->shape.empty_ms, time_ms / tally->orders.rounds);
+  if (tally->orders.feed > 0)
+    self->appetite = SW_STEP_FULL;
   if (tally->steps == 0)
     return;
 
   self->slices++;
+  self->last_ms = time_ms;
   self->running = tally->running;
-  sw_sizer_record(&self->depth, tally->depth, time_ms, target_ms);
-  sw_sizer_record(&self->volume, tally->steps, time_ms, target_ms);
+  sw_sizer_record(&self->depth, tally->depth, time_ms, self->target_ms);
+  sw_sizer_record(&self->volume, tally->steps, time_ms, self->target_ms);
   if (!self->shape.record_bytes || tally->blocks < tally->orders.pool_blocks)
     judge_turnover(self, tally);
   if (self->shape.record_bytes)
-    judge_output(self, tally, target_ms);
+    judge_output(self, tally);
 }

@@ -10,9 +10,11 @@
 
 typedef struct {
   guint32 lanes;        /* the most tasks that the device holds */
+  guint32 wave;         /* so many lanes are no slower than one */
   guint32 least_lanes;  /* fewer would leave compute units idle */
   gboolean splits;      /* idle lanes can take parts of live tasks */
   double round_ms;      /* a shorter round is mostly the cost of launching */
+  double empty_ms;      /* the most that a round with nothing to do takes */
   guint32 record_bytes; /* the most that a record takes; 0 if none are kept */
   guint32 burst;        /* the most records of one step */
   guint32 pool_bytes;   /* for one slice's records */
@@ -47,6 +49,12 @@ typedef struct {
   guint64 best_rank;
 } SwStepTally;
 
+typedef enum {
+  SW_STEP_FULL,
+  SW_STEP_HUNGRY,
+  SW_STEP_SERVED, /* the slice that takes the last portion has not yet ended */
+} SwStepAppetite;
+
 typedef struct {
   SwStepShape shape;
   /* A slice's time is bound either by its busiest lane or by the sum of all lanes. With a limit on
@@ -58,8 +66,14 @@ typedef struct {
   guint32 lanes;
   guint32 running;
   guint32 block_bytes;
-  guint64 portion; /* of fresh items, for a job that can also split */
-  gboolean is_hungry;
+  double target_ms; /* of the last orders */
+  double last_ms;
+  double busy_ms; /* all slices together */
+
+  /* Fresh items, for a job that can also split. */
+  SwStepAppetite appetite;
+  double portion;
+  double fed_ms; /* `busy_ms` at the last one */
 } SwStepThrottle;
 
 SwStepThrottle sw_step_throttle_make(const SwStepShape *shape);
@@ -67,8 +81,7 @@ SwStepThrottle sw_step_throttle_make(const SwStepShape *shape);
 /* `is_idle` says that the device has no task. `ceiling_ms` is as for sw_sizer_next(). */
 SwStepOrders sw_step_throttle_next(SwStepThrottle *self, gboolean is_idle, double target_ms,
                                    double ceiling_ms);
-void sw_step_throttle_record(SwStepThrottle *self, const SwStepTally *tally, double time_ms,
-                             double target_ms);
+void sw_step_throttle_record(SwStepThrottle *self, const SwStepTally *tally, double time_ms);
 
 /* The slack that one lane needs with blocks of the least size. */
 guint64 sw_step_shape_get_lane_slack(const SwStepShape *self);

@@ -99,6 +99,22 @@ SW_STEP void sw_start_task(ulong sw_position SW_PARAMETERS, __global sw_task *ta
 }
 
 #if SW_SPLITS
+/* In batches, so that a load need not wait for the store before it. */
+SW_STEP void sw_copy_state(__global sw_chunk *to, __global const sw_chunk *from)
+{
+  uint done = 0;
+
+  for (; done + 8 <= SW_CHUNKS; done += 8) {
+    uint4 batch[8];
+    for (uint i = 0; i < 8; i++)
+      batch[i] = from[done + i];
+    for (uint i = 0; i < 8; i++)
+      to[done + i] = batch[i];
+  }
+  for (; done < SW_CHUNKS; done++)
+    to[done] = from[done];
+}
+
 SW_STEP bool sw_split_task(__global sw_task *task, __global sw_state *state,
                            __global sw_task *child, __global sw_state *rest)
 {
@@ -108,8 +124,7 @@ SW_STEP bool sw_split_task(__global sw_task *task, __global sw_state *state,
 
   if (!has_bit && SW_KEEPS_RECORDS)
     return false;
-  for (uint i = 0; i < SW_CHUNKS; i++)
-    ((__global sw_chunk *)rest)[i] = ((__global sw_chunk *)state)[i];
+  sw_copy_state((__global sw_chunk *)rest, (__global sw_chunk *)state);
   if (!sw_split(state, rest))
     return false;
 

@@ -157,7 +157,9 @@ SW_STEP void paths(sw_step step, __global sw_state *s, Graph graph)
     if (COUNT(fork) == 0)
       fork = s->forks[--n_forks];
 
-    uint vertex = s->found.path[DEPTH(fork)] = take_choice(&fork, graph);
+    uint vertex = take_choice(&fork, graph);
+    if (!COUNT_ONLY || VERTICES > 64)
+      s->found.path[DEPTH(fork)] = vertex;
     if (COUNT(fork) > 0)
       s->forks[n_forks++] = fork;
     if (vertex == TO)
