@@ -120,7 +120,9 @@ static double get_peak_mb(void)
 
 static void store(const char *side, const char *folder)
 {
-  g_auto(SwTestOutput) output = sw_test_cli("run", "paths", "--size", side, "--dir", folder);
+  const char *device = g_getenv("SW_TEST_DEVICE");
+  g_auto(SwTestOutput) output = sw_test_cli("run", "paths", "--size", side, "--dir", folder,
+                                            device ? "--device" : NULL, device);
 
   sw_assert_status(output, 0);
 }

@@ -1,6 +1,6 @@
 /* Counts a grid's paths with `paths`, and with a tuned search on one core that prunes the same way.
  *
- *   bench-paths [SIDE [DEVICE]] */
+ *   bench-paths [SIDE] */
 
 #include <json-glib/json-glib.h>
 
@@ -79,12 +79,12 @@ static Timing count_with_slicewatch(const char *side, const char *device)
 
 int main(int argc, char **argv)
 {
-  const char *side = argc > 1 ? argv[1] : "6", *device = argc > 2 ? argv[2] : NULL;
+  const char *side = argc > 1 ? argv[1] : "7", *device = g_getenv("SW_TEST_DEVICE");
   Timing best = {0, G_MAXDOUBLE, G_MAXDOUBLE};
   guint64 n_side = 0;
 
   if (!g_ascii_string_to_unsigned(side, 10, 5, MOST_SIDE, &n_side, NULL)) {
-    g_printerr("Usage: bench-paths [SIDE [DEVICE]], with a side from 5 to %d\n", MOST_SIDE);
+    g_printerr("Usage: bench-paths [SIDE], with a side from 5 to %d\n", MOST_SIDE);
     return 2;
   }
   sw_test_init(&(int){1}, &argv);
