@@ -24,6 +24,7 @@ typedef struct {
 struct SwJob {
   char *origin;
   GPtrArray *entries;      /* SwJobEntry, in the order of the file */
+  GHashTable *index;       /* the same entries, by group and key */
   GPtrArray *include_dirs; /* absolute */
   char *own_size;          /* the size that the file gave, or NULL */
   char *text;              /* an editor's, or NULL */

@@ -14,12 +14,27 @@ static void free_entry(gpointer data)
   g_free(entry);
 }
 
+static guint hash_entry(gconstpointer data)
+{
+  const SwJobEntry *entry = data;
+
+  return 31 * g_str_hash(entry->group) + (entry->key ? g_str_hash(entry->key) : 0);
+}
+
+static gboolean is_same_entry(gconstpointer data_a, gconstpointer data_b)
+{
+  const SwJobEntry *a = data_a, *b = data_b;
+
+  return g_str_equal(a->group, b->group) && g_strcmp0(a->key, b->key) == 0;
+}
+
 SwJob *sw_job_new(const char *origin)
 {
   SwJob *self = g_new0(SwJob, 1);
 
   self->origin = g_strdup(origin);
   self->entries = g_ptr_array_new_with_free_func(free_entry);
+  self->index = g_hash_table_new(hash_entry, is_same_entry);
   self->include_dirs = g_ptr_array_new_null_terminated(0, g_free, TRUE);
   return self;
 }
@@ -27,6 +42,7 @@ SwJob *sw_job_new(const char *origin)
 void sw_job_free(SwJob *self)
 {
   g_free(self->origin);
+  g_hash_table_unref(self->index);
   g_ptr_array_unref(self->entries);
   g_ptr_array_unref(self->include_dirs);
   g_free(self->own_size);
@@ -36,13 +52,8 @@ void sw_job_free(SwJob *self)
 
 static SwJobEntry *find_entry(const SwJob *self, const char *group, const char *key)
 {
-  for (guint i = 0; i < self->entries->len; i++) {
-    SwJobEntry *entry = self->entries->pdata[i];
-
-    if (g_strcmp0(entry->key, key) == 0 && g_str_equal(entry->group, group))
-      return entry;
-  }
-  return NULL;
+  return g_hash_table_lookup(self->index,
+                             &(SwJobEntry){.group = (char *)group, .key = (char *)key});
 }
 
 const char *sw_job_lookup(const SwJob *self, const char *group, const char *key)
@@ -62,6 +73,7 @@ SwJobEntry *sw_job_put(SwJob *self, const char *group, const char *key, const ch
     entry->group = g_strdup(group);
     entry->key = g_strdup(key);
     g_ptr_array_add(self->entries, entry);
+    g_hash_table_add(self->index, entry);
   }
   g_free(entry->value);
   entry->value = copy;
@@ -72,8 +84,10 @@ static void set_or_remove(SwJob *self, const char *group, const char *key, const
 {
   SwJobEntry *entry = sw_job_put(self, group, key, value);
 
-  if (!value)
+  if (!value) {
+    g_hash_table_remove(self->index, entry);
     g_ptr_array_remove(self->entries, entry);
+  }
 }
 
 GPtrArray *sw_job_list_entries(const SwJob *self, const char *group)
@@ -168,8 +182,11 @@ SwJob *sw_job_from_variant(GVariant *variant, GError **error)
     sw_job_add_include_dir(self, *folder);
   for (char *group;
        g_variant_iter_next(entries, "(^aym@aym@aym@ay)", &group, &key, &value, &comment);) {
-    SwJobEntry entry = {group, unwrap(key), unwrap(value), unwrap(comment)};
-    g_ptr_array_add(self->entries, g_memdup2(&entry, sizeof entry));
+    SwJobEntry *entry = g_new(SwJobEntry, 1);
+
+    *entry = (SwJobEntry){group, unwrap(key), unwrap(value), unwrap(comment)};
+    g_ptr_array_add(self->entries, entry);
+    g_hash_table_add(self->index, entry);
   }
   return self;
 }
