@@ -102,8 +102,7 @@ static void assert_resumes_with(guint n_files, guint64 slices, const char *damag
 
 static void test_resume_falls_back(void)
 {
-  g_autoptr(SwTestFolder) folder = make_run();
-
+  sw_test_folder_free(make_run());
   assert_resumes_with(2, 2, NULL);
   flip("run/slices", 60);
   assert_resumes_with(2, 1, NULL);
@@ -127,8 +126,7 @@ static void test_missing_file(void)
 /* As a kill between the two renames of a save leaves it. */
 static void test_only_the_previous_checkpoint(void)
 {
-  g_autoptr(SwTestFolder) folder = make_run();
-
+  sw_test_folder_free(make_run());
   g_assert_no_errno(
       g_rename(sw_test_path("run/checkpoint"), sw_test_path("run/checkpoint.previous")));
   assert_resumes_with(2, 2, NULL);
