@@ -13,7 +13,7 @@ SwCompute *sw_api_compute_new(cl_command_queue queue, GError **error)
     return NULL;
   }
 
-  g_autoptr(SwDevice) device = sw_device_describe(handle);
+  g_autoptr(SwDevice) device = sw_device_describe_for_slicing(handle);
   return sw_compute_new(device, context, error);
 }
 

@@ -143,7 +143,7 @@ static const Runtime *find_runtime(const SwDevice *device)
   return runtime;
 }
 
-SwDevice *sw_device_describe(cl_device_id handle)
+static SwDevice *describe(cl_device_id handle, gboolean wants_display)
 {
   g_autofree char *extensions = ask_text(handle, CL_DEVICE_EXTENSIONS);
   size_t max_group_size = 1;
@@ -179,8 +179,18 @@ SwDevice *sw_device_describe(cl_device_id handle)
   self->pci_address = self->kind == SW_DEVICE_CPU ? NULL : ask_pci_address(handle, extensions);
   self->compiles_at_launch = runtime->compiles_at_launch;
   self->overlaps_shared_buffers = runtime->overlaps_shared_buffers;
-  sw_watchdog_detect(self, &clues);
+  sw_watchdog_detect(self, &clues, wants_display);
   return self;
+}
+
+SwDevice *sw_device_describe(cl_device_id handle)
+{
+  return describe(handle, TRUE);
+}
+
+SwDevice *sw_device_describe_for_slicing(cl_device_id handle)
+{
+  return describe(handle, FALSE);
 }
 
 static void add_platform(GPtrArray *devices, cl_platform_id platform)

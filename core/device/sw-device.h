@@ -53,6 +53,9 @@ GPtrArray *sw_device_discover(void);
 /* Describes one device that the caller found; its `id` is NULL. */
 SwDevice *sw_device_describe(cl_device_id handle);
 
+/* The same, but with the display left unknown, since asking can take 10 ms. */
+SwDevice *sw_device_describe_for_slicing(cl_device_id handle);
+
 SwDevice *sw_device_copy(const SwDevice *self);
 void sw_device_free(SwDevice *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SwDevice, sw_device_free)

@@ -122,7 +122,7 @@ static Limit find_limit(const SwDevice *device, const SwWatchdogClues *clues, co
   return (Limit){0, N_("its driver is not one that Slicewatch knows")};
 }
 
-void sw_watchdog_detect(SwDevice *device, const SwWatchdogClues *clues)
+void sw_watchdog_detect(SwDevice *device, const SwWatchdogClues *clues, gboolean wants_display)
 {
   g_auto(SwCard) card = sw_card_find(device, clues);
   Limit limit = find_limit(device, clues, &card);
@@ -131,5 +131,6 @@ void sw_watchdog_detect(SwDevice *device, const SwWatchdogClues *clues)
                                            : SW_ANSWER_UNKNOWN;
   device->limit_ms = device->has_limit == SW_ANSWER_YES ? limit.ms : 0;
   device->limit_source = g_strdup(_(limit.source));
-  sw_display_detect(device, clues, &card);
+  if (wants_display)
+    sw_display_detect(device, clues, &card);
 }

@@ -23,4 +23,4 @@ typedef struct {
 
 /* Fills in the limit and the display of `device`, from its kind, its PCI address and `clues`. Only
  * reads: no setting of the system is changed. */
-void sw_watchdog_detect(SwDevice *device, const SwWatchdogClues *clues);
+void sw_watchdog_detect(SwDevice *device, const SwWatchdogClues *clues, gboolean wants_display);

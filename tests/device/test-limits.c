@@ -224,6 +224,10 @@ static void test_limit(gconstpointer data)
   g_assert_cmpfloat(sw_device_get_working_limit_ms(device), ==,
                     row->expected == UNKNOWN ? 500 : row->expected);
   sw_assert_contains(device->limit_source, row->source);
+
+  g_autoptr(SwDevice) brief = sw_device_describe_for_slicing(device->handle);
+  g_assert_cmpfloat(brief->limit_ms, ==, device->limit_ms);
+  g_assert_cmpint(brief->has_display, ==, SW_ANSWER_UNKNOWN);
 }
 
 static void test_display(gconstpointer data)
