@@ -50,6 +50,23 @@ static void test_reset_after_resume(gconstpointer data)
   g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), ==, 1);
 }
 
+/* Nothing is forced here: the stated limit is wrong, so a launch grows until the real one ends it.
+ */
+static void test_limit_is_lower(gconstpointer data)
+{
+  const Case *row = data;
+  const SwTestWatchdog watchdog = {.limit_ms = 400, .manner = row->manner};
+  g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
+  const SwDrill drill = {row->kind, 3 * SW_DRILL_SECOND, (const char *const *)env,
+                         .options = SW_WORDS("--limit-ms", "60000", "--slice-ms", "1000")};
+  g_auto(SwTestOutput) output = sw_drill_run(&drill);
+  sw_assert_status(output, 0);
+  sw_drill_check(&drill);
+  g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), >=, 1);
+  sw_assert_contains(output.err, "timed out");
+  g_assert_null(strstr(output.err, "crashed"));
+}
+
 static void test_retries_are_few(void)
 {
   const SwTestWatchdog watchdog = {.manner = "intel", .kill_at = 3, .kill_times = 100};
@@ -89,6 +106,8 @@ int main(int argc, char **argv)
   add("/reset", (Case){SW_DRILL_REPEATED, "silent"}, test_reset);
   for (SwDrillKind kind = 0; kind < SW_DRILL_KINDS; kind++)
     add("/after-resume", (Case){kind, "silent"}, test_reset_after_resume);
+  add("/limit-is-lower", (Case){SW_DRILL_EMIT, "abort"}, test_limit_is_lower);
+  add("/limit-is-lower", (Case){SW_DRILL_IN_PLACE, "nvidia"}, test_limit_is_lower);
   g_test_add_func("/retries-are-few", test_retries_are_few);
   return g_test_run();
 }
