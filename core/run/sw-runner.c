@@ -173,6 +173,9 @@ int sw_runner_main(void)
   Runner self = {0};
 
   sw_process_become_runner();
+  /* NVIDIA's driver opens 8 work queues by default, which is a fifth of a small job's time. Two for
+   * slices and one for transfers are enough. */
+  g_setenv("CUDA_DEVICE_MAX_CONNECTIONS", "3", FALSE);
   /* A kernel's printf() goes through this buffer, and a runner ends without flushing it. */
   setvbuf(stdout, NULL, _IOLBF, 0);
 
