@@ -5,6 +5,7 @@
 
 #define SPIN_US 250 /* a sleep overshoots by about 60 us, too much for a launch this short */
 #define LATE_US 20000
+#define ALWAYS_LATE_US 200000 /* even if expected: a limit may be lower than is believed */
 #define LONGEST_REST_US 50000
 
 typedef struct {
@@ -221,7 +222,7 @@ static gboolean poll_until_done(SwPipeline *self, Flight *flight, GError **error
 {
   const SwLaunch *launch = &flight->launch;
   cl_event last = launch->last ? launch->last : launch->first;
-  gint64 told_us = 0;
+  gint64 late_us = MIN(2 * flight->expected_us + LATE_US, ALWAYS_LATE_US), told_us = 0;
 
   for (;;) {
     gint64 now_us = g_get_monotonic_time();
@@ -242,7 +243,7 @@ static gboolean poll_until_done(SwPipeline *self, Flight *flight, GError **error
 
     gint64 running_us = now_us - flight->seen.free_us;
     if (now_us - MAX(told_us, flight->seen.submitted_us) >= LATE_US &&
-        (running_us > 2 * flight->expected_us + LATE_US || flight->seen.free_us == now_us)) {
+        (running_us > late_us || flight->seen.free_us == now_us)) {
       told_us = now_us;
       if (!tell_late(self, flight, (double)running_us / 1e3, error))
         return FALSE;
