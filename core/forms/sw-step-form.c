@@ -9,6 +9,8 @@
 #define DEPTH 3      /* enough for the host to sleep; more would only delay what it learns */
 #define LEASE_S 0.25 /* of fresh items to ask for at a time */
 #define SAVED_BYTES_PER_MS 2e6
+/* Anything longer was a wait for the disk, and is no reason to risk more work. */
+#define MOST_STALL_MS 45
 
 typedef struct {
   SwWorker *worker;
@@ -201,8 +203,7 @@ static gboolean commit(Form *self, GError **error)
   gint64 stopped_us = g_get_monotonic_time();
   if (!sw_step_backlog_save(self->backlog, &self->standing, error))
     return FALSE;
-  /* The time that the records take would be spent sooner or later anyway. */
-  self->stall_ms = (double)(g_get_monotonic_time() - stopped_us) / 1e3 + 0.2;
+  self->stall_ms = CLAMP((double)(g_get_monotonic_time() - stopped_us) / 1e3, 0.2, MOST_STALL_MS);
   sw_step_sink_flush(self->sink);
 
   note_fed(self);
@@ -227,7 +228,8 @@ static gboolean is_commit_due(const Form *self)
   if (most > 0 && self->results >= most && self->commit.results > 0)
     return TRUE;
   return sw_worker_is_commit_due(
-      self->worker, self->stall_ms > 0 ? self->stall_ms : saved_bytes / SAVED_BYTES_PER_MS);
+      self->worker,
+      self->stall_ms > 0 ? self->stall_ms : MIN(saved_bytes / SAVED_BYTES_PER_MS, MOST_STALL_MS));
 }
 
 /* Launches a slice if there is room and work for one, or else waits for one that is in flight. Sets

@@ -4,6 +4,7 @@
 
 /* Blocks are gathered over several slices, so that each task's records make one long piece. */
 #define BATCH_BYTES (56u << 20)
+#define MOST_PARCELS 3
 #define PLACE_WORDS (sizeof(SwStepPlace) / sizeof(guint64))
 
 /* A segment on its way to the disk. They are used again, since touching fresh memory costs more
@@ -20,6 +21,7 @@ struct SwStepSink {
   const SwStepKernel *kernel;
   SwStepKeep keep;
   GAsyncQueue *spares;
+  guint n_parcels;
   guint8 *batch;
   gsize room_bytes;
   gsize batch_bytes;
@@ -46,9 +48,11 @@ static void release_parcel(gpointer data)
 
 static Parcel *take_parcel(SwStepSink *self)
 {
-  Parcel *parcel = g_async_queue_try_pop(self->spares);
+  Parcel *parcel = self->n_parcels < MOST_PARCELS ? g_async_queue_try_pop(self->spares)
+                                                  : g_async_queue_pop(self->spares);
 
   if (!parcel) {
+    self->n_parcels++;
     parcel = g_new(Parcel, 1);
     parcel->records = g_byte_array_sized_new((guint)self->batch_bytes);
     parcel->keys = g_array_new(FALSE, FALSE, sizeof(guint64));

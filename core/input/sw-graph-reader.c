@@ -106,16 +106,17 @@ static GBytes *lay_out_sets(const SwAdjacency *out, const guint32 *distances)
   return g_bytes_new_take(sets, 3 * n * sizeof *sets);
 }
 
-static GBytes *lay_out_lists(const SwAdjacency *out, const guint32 *distances, guint32 from)
+static GBytes *lay_out_lists(const SwAdjacency *out, const guint32 *distances, const Search *search)
 {
-  gsize n = out->n_vertices, first = 2 * n + 2, length = first + out->starts[n];
+  gsize n = out->n_vertices, first = 2 * n + 3, length = first + out->starts[n];
   guint32 *words = g_new(guint32, length);
 
   for (gsize vertex = 0; vertex <= n; vertex++)
     words[vertex] = (guint32)first + out->starts[vertex];
   for (gsize vertex = 0; vertex < n; vertex++)
     words[n + 1 + vertex] = MIN(distances[vertex], MOST_PATH_VERTICES);
-  words[first - 1] = from;
+  words[first - 2] = search->from;
+  words[first - 1] = search->to;
   memcpy(words + first, out->targets, out->starts[n] * sizeof *words);
   return g_bytes_new_take(words, length * sizeof *words);
 }
@@ -134,7 +135,7 @@ static void put_graph(const Search *self, SwReading *reading)
   g_hash_table_insert(reading->labels, g_strdup("path"), labels);
   g_hash_table_insert(reading->arrays, g_strdup("graph"),
                       out.n_vertices <= SET_BITS ? lay_out_sets(&out, distances)
-                                                 : lay_out_lists(&out, distances, self->from));
+                                                 : lay_out_lists(&out, distances, self));
 }
 
 static void put_macros(const Search *self, SwReading *reading)

@@ -35,14 +35,15 @@ SwGraph *sw_graph_new_grid(guint side)
   SwGraph *self = sw_graph_new();
 
   sw_graph_add_numbered(self, 0, side * side);
-  for (guint vertex = 0; vertex < side * side; vertex++) {
-    SwEdge across = {vertex, vertex + 1}, down = {vertex, vertex + side};
+  for (guint row = 0, vertex = 0; row < side; row++)
+    for (guint column = 0; column < side; column++, vertex++) {
+      SwEdge across = {vertex, vertex + 1}, down = {vertex, vertex + side};
 
-    if (across.to % side > 0)
-      g_array_append_val(self->edges, across);
-    if (down.to < side * side)
-      g_array_append_val(self->edges, down);
-  }
+      if (column + 1 < side)
+        g_array_append_val(self->edges, across);
+      if (row + 1 < side)
+        g_array_append_val(self->edges, down);
+    }
   return self;
 }
 

@@ -11,6 +11,7 @@
 #define GPU_GROUP_LANES 128
 #define ENGINE_LOCAL_BYTES 256
 #define LIST_LENGTH_BYTES 4
+#define LEAST_RUNS 4096
 
 static guint32 round_up(guint64 count, guint multiple)
 {
@@ -93,15 +94,13 @@ static guint64 get_common_divisor(guint64 a, guint64 b)
   return a;
 }
 
-/* Neighbouring items tend to cost the same. Striding through them by the golden ratio makes any run
- * of positions, and so any shard, a fair sample. */
-static guint64 choose_scatter(const SwStepKernelParams *params)
+/* Neighbouring items tend to cost the same. Striding through runs of them by the golden ratio makes
+ * any long stretch of positions, and so any shard, a fair sample. */
+static guint64 choose_scatter(guint64 runs)
 {
-  if (params->is_endless || params->items > G_MAXUINT32)
-    return 1;
+  guint64 scatter = (guint64)((double)runs * 0.6180339887) | 1;
 
-  guint64 scatter = (guint64)((double)params->items * 0.6180339887) | 1;
-  while (get_common_divisor(scatter, params->items) > 1)
+  while (get_common_divisor(scatter, runs) > 1)
     scatter++;
   return scatter;
 }
@@ -109,12 +108,15 @@ static guint64 choose_scatter(const SwStepKernelParams *params)
 static char *write_epilogue(const SwStepKernel *self, const SwStepKernelParams *params,
                             gboolean scores)
 {
+  guint64 run_items = params->is_endless ? params->items : MAX(params->items / LEAST_RUNS, 1);
+  guint64 runs = params->items / run_items;
   const struct {
     const char *name;
     guint64 value;
   } macros[] = {
-      {"ITEMS", params->items},
-      {"SCATTER", choose_scatter(params)},
+      {"RUN_ITEMS", run_items},
+      {"RUNS", runs},
+      {"SCATTER", choose_scatter(runs)},
       {"SLOTS", self->slots},
       {"STRIDE", self->stride_bytes},
       {"TEAM", self->team},

@@ -90,7 +90,9 @@ SW_STEP void sw_call(sw_step sw_self, __global sw_state *sw_own SW_PARAMETERS)
 SW_STEP void sw_start_task(ulong sw_position SW_PARAMETERS, __global sw_task *task,
                            __global sw_state *state)
 {
-  ulong item = sw_position * SW_SCATTER % SW_ITEMS;
+  ulong run = sw_position / SW_RUN_ITEMS;
+  ulong item = (run < SW_RUNS ? run * SW_SCATTER % SW_RUNS : run) * SW_RUN_ITEMS +
+               sw_position % SW_RUN_ITEMS;
 
   for (uint i = 0; i < SW_CHUNKS; i++)
     ((__global sw_chunk *)state)[i] = 0;

@@ -68,7 +68,7 @@ Fork enter(Fork fork, uint vertex, __global const VERTEX *path, Graph graph)
 }
 #else
 /* The graph holds where each vertex's successors start, and the last one's end; then each vertex's
- * distance from TO; then FROM; then the successors. */
+ * distance from TO; then FROM and TO; then the successors. */
 typedef __global const uint *Graph;
 typedef struct {
   uint next, end, depth;
@@ -95,6 +95,9 @@ Fork enter(Fork fork, uint vertex, __global const VERTEX *path, Graph graph)
   bool is_open = fork.depth + graph[VERTICES + 1 + vertex] < LONGEST;
   for (uint i = 0; is_open && i < fork.depth; i++)
     is_open = path[i] != vertex;
+  /* With one edge left there is no need to look through a hub's neighbours. */
+  if (is_open && fork.depth + 2 == LONGEST)
+    return (Fork){2 * VERTICES + 2, 2 * VERTICES + 3, fork.depth + 1};
   return (Fork){graph[vertex], graph[vertex + is_open], fork.depth + 1};
 }
 #endif
