@@ -216,17 +216,24 @@ gboolean sw_ledger_commit(SwLedger *self, SwAccount *account, const SwCommitted 
   return TRUE;
 }
 
+static gboolean straggles(const SwLedger *self, const SwAccount *account, const SwAccount *idle)
+{
+  guint64 held = sw_intervals_count(account->held, SW_EVERYTHING);
+
+  if (self->manifest->is_striped)
+    return held > 0 && account->want < idle->want / 16 && held < idle->want / 8;
+  /* There is no telling how long other forms' positions and snapshots take. */
+  return (held > 0 || account->snapshots->len > 0) &&
+         account->reported.items < idle->reported.items / 8;
+}
+
 SwAccount *sw_ledger_find_straggler(const SwLedger *self, const SwAccount *idle)
 {
-  if (!self->manifest->is_striped || self->todo->len > 0 || idle->committed.items == 0)
+  if (self->todo->len > 0 || idle->committed.items == 0)
     return NULL;
-  for (guint i = 0; i < self->accounts->len; i++) {
-    SwAccount *account = self->accounts->pdata[i];
-    guint64 held = sw_intervals_count(account->held, SW_EVERYTHING);
-
-    if (held > 0 && account->want < idle->want / 16 && held < idle->want / 8)
-      return account;
-  }
+  for (guint i = 0; i < self->accounts->len; i++)
+    if (straggles(self, self->accounts->pdata[i], idle))
+      return self->accounts->pdata[i];
   return NULL;
 }
 

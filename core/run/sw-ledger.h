@@ -39,7 +39,7 @@ SwWork sw_ledger_lend(SwLedger *self, SwAccount *account, guint64 want);
 gboolean sw_ledger_commit(SwLedger *self, SwAccount *account, const SwCommitted *commit,
                           GBytes *tail, GArray *replaced);
 
-/* An account whose work `idle` would redo in a moment, and sooner than waiting for it; or NULL. */
+/* An account so slow that `idle` should take over what it holds; or NULL. */
 SwAccount *sw_ledger_find_straggler(const SwLedger *self, const SwAccount *idle);
 
 gboolean sw_ledger_is_complete(const SwLedger *self);

@@ -83,6 +83,25 @@ static void test_first_runner_leaves_work_for_the_others(void)
   g_assert_cmpuint(work.positions.end, <=, 250);
 }
 
+static void test_only_a_far_slower_runner_is_relieved(void)
+{
+  g_auto(Books) books = open_books(1000, 2);
+  SwAccount *fast = sw_ledger_open(books.ledger), *slow = sw_ledger_open(books.ledger);
+
+  sw_ledger_lend(books.ledger, slow, 10);
+  while (books.ledger->todo->len > 0) {
+    g_assert_null(sw_ledger_find_straggler(books.ledger, fast));
+    commit(&books, fast, sw_ledger_lend(books.ledger, fast, 1000).positions, 0);
+  }
+  for (gboolean is_striped = FALSE; is_striped <= TRUE; is_striped++) {
+    books.manifest->is_striped = is_striped;
+    slow->want = slow->reported.items = 5;
+    g_assert_true(sw_ledger_find_straggler(books.ledger, fast) == slow);
+    slow->want = slow->reported.items = 500;
+    g_assert_null(sw_ledger_find_straggler(books.ledger, fast));
+  }
+}
+
 static void commit_snapshot(Books *books, SwAccount *account, SwDataFile snapshot, guint32 replaces)
 {
   SwCommitted message = {account->committed, .snapshot = snapshot};
@@ -135,6 +154,7 @@ int main(int argc, char **argv)
   sw_test_init(&argc, &argv);
   g_test_add_func("/ledger/each-position-once", test_each_position_once_despite_deaths);
   g_test_add_func("/ledger/work-left-for-others", test_first_runner_leaves_work_for_the_others);
+  g_test_add_func("/ledger/straggler", test_only_a_far_slower_runner_is_relieved);
   g_test_add_func("/ledger/snapshot-passes-on", test_snapshot_passes_to_another_runner);
   g_test_add_func("/ledger/first-results", test_results_are_first_once_their_window_is_done);
   return g_test_run();
