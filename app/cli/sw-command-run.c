@@ -17,6 +17,7 @@ typedef struct {
   GError *error;
   JsonArray *written;
   gboolean is_finished; /* resuming would add nothing */
+  gboolean is_whole;    /* and no result is missing */
   gboolean is_interrupted;
   gboolean is_deleted;
 } Ending;
@@ -35,20 +36,22 @@ static const char *get_folder(const Ending *self)
   return self->progress && !self->is_deleted ? self->progress->folder : NULL;
 }
 
-static gboolean has_enough_results(const Ending *self)
+static void judge(Ending *self)
 {
   guint64 wanted = self->manifest ? self->manifest->max_results : 0;
-
-  return wanted > 0 && self->progress->results >= wanted;
-}
-
-/* Having found so many results is not yet having found the first so many. */
-static gboolean has_first_results(const Ending *self)
-{
   g_autoptr(SwTable) table =
-      has_enough_results(self) ? sw_table_open(self->progress->folder, NULL, NULL, NULL) : NULL;
+      wanted > 0 ? sw_table_open(self->progress->folder, NULL, NULL, NULL) : NULL;
+  gboolean has_enough = table && sw_table_get_n_rows(table) >= wanted;
 
-  return table && !sw_table_get_partial_note(table);
+  /* Having found so many results is not yet having found the first so many; but a step job cannot
+   * tell which those are, and goes no further. */
+  self->is_whole =
+      self->progress->state == SW_RUN_COMPLETE || (has_enough && !sw_table_get_partial_note(table));
+  self->is_finished = self->is_whole || (has_enough && !self->manifest->is_striped &&
+                                         self->progress->results >= wanted);
+  /* The last slice finds more than were asked for, but no table shows them. */
+  if (has_enough)
+    self->progress->results = MIN(self->progress->results, wanted);
 }
 
 static void delete_folder(Ending *self)
@@ -96,10 +99,7 @@ static void follow(const SwRequest *request, Ending *ending)
   ending->is_interrupted = watch.is_interrupted;
   ending->manifest = watch.manifest;
   ending->error = watch.refusal;
-  ending->is_finished = ending->progress->state == SW_RUN_COMPLETE || has_first_results(ending);
-  /* The last slice finds more than were asked for, but no table shows them. */
-  if (has_enough_results(ending))
-    ending->progress->results = ending->manifest->max_results;
+  judge(ending);
   if (watch.refusal && request->job)
     delete_folder(ending);
   else if (!watch.refusal && ending->progress->error)
@@ -203,9 +203,8 @@ static void report(const SwRequest *request, const Ending *ending, SwExit status
   sw_json_set_number(object, "slicing_s", progress->slicing_s);
   json_object_set_int_member(object, "restarts", progress->restarts);
   sw_json_set_number(object, "fraction", progress->fraction >= 0 ? progress->fraction : NAN);
-  json_object_set_boolean_member(object, "partial",
-                                 !ending->is_finished ||
-                                     (ending->manifest && ending->manifest->n_shards > 1));
+  json_object_set_boolean_member(
+      object, "partial", !ending->is_whole || (ending->manifest && ending->manifest->n_shards > 1));
   sw_json_set_number(object, "score", progress->score);
   sw_json_set_text(object, "folder", get_folder(ending));
   json_object_set_array_member(object, "devices", list_lanes(progress->lanes));

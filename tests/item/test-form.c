@@ -24,6 +24,7 @@ static void test_first_results_of_each_item(void)
 
   sw_assert_status(output, 0);
   g_assert_cmpstr(output.out, ==, "index,square\r\n0,0\r\n1,1\r\n2,0\r\n3,9\r\n");
+  g_assert_null(strstr(output.err, "resume"));
 }
 
 static void test_item_that_changes_its_mind(void)
