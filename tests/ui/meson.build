@@ -11,3 +11,8 @@ ui_support_dep = declare_dependency(
   dependencies: ui_support_deps,
   include_directories: '.',
 )
+
+foreach name : ['charts', 'jobs', 'running', 'setup', 'viewing']
+  program = executable('test-ui-' + name, 'test-@0@.c'.format(name), dependencies: ui_support_dep)
+  test(name, program, suite: 'ui', env: test_env, protocol: 'tap', timeout: 900)
+endforeach

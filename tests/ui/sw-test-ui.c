@@ -8,7 +8,7 @@
 #include "model/sw-task.h"
 #include "sw-application.h"
 
-#define PATIENCE_US (180 * G_TIME_SPAN_SECOND)
+#define PATIENCE_US (30 * G_TIME_SPAN_SECOND)
 
 static GSubprocess *server;
 static GApplication *application;
@@ -346,11 +346,16 @@ SwWindow *sw_ui_open(const char *path)
   return window;
 }
 
+void sw_ui_wait_until_closed(SwWindow **weak)
+{
+  sw_ui_wait(!*weak && sw_task_count() == 0);
+}
+
 void sw_ui_close(SwWindow *window)
 {
   g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
   sw_window_close_now(window);
-  sw_ui_wait(!window && sw_task_count() == 0);
+  sw_ui_wait_until_closed(&window);
 }
 
 const SwProgress *sw_ui_progress(SwWindow *window)

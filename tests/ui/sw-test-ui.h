@@ -22,6 +22,7 @@ SwWindow *sw_ui_reopen(void);
 
 /* Closes the window without a question, and waits for its work to end. */
 void sw_ui_close(SwWindow *window);
+void sw_ui_wait_until_closed(SwWindow **weak_pointer);
 
 /* Runs the main loop until the condition holds. Fails after minutes, listing what is on screen. */
 #define sw_ui_wait(condition)                                                                      \
