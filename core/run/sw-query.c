@@ -3,10 +3,9 @@
 #include "run/sw-process.h"
 
 /* The tail of the runner's one answer. */
-static GBytes *ask(SwMessageKind question, const char *device_id, const SwJob *job,
+static GBytes *ask(SwMessageKind question, const char *const *ids, const SwJob *job,
                    GCancellable *cancellable, GError **error)
 {
-  const char *ids[] = {device_id, NULL};
   g_autoptr(SwProcess) process =
       sw_process_start((SwMessage){.kind = question}, NULL, ids, job, error);
   SwMessage answer;
@@ -36,7 +35,8 @@ GPtrArray *sw_query_devices(GCancellable *cancellable, GError **error)
 SwSignature *sw_query_signature(const SwJob *job, const char *device_id, GCancellable *cancellable,
                                 GError **error)
 {
-  g_autoptr(GBytes) tail = ask(SW_MESSAGE_INSPECT, device_id, job, cancellable, error);
+  const char *ids[] = {device_id, NULL};
+  g_autoptr(GBytes) tail = ask(SW_MESSAGE_INSPECT, ids, job, cancellable, error);
 
   if (!tail)
     return NULL;
@@ -47,4 +47,12 @@ SwSignature *sw_query_signature(const SwJob *job, const char *device_id, GCancel
   if (!signature)
     g_set_error(error, SW_ERROR, SW_ERROR_DEVICE, _("The OpenCL driver crashed."));
   return signature;
+}
+
+gboolean sw_query_check(const SwJob *job, const char *const *device_ids, GCancellable *cancellable,
+                        GError **error)
+{
+  g_autoptr(GBytes) tail = ask(SW_MESSAGE_CHECK, device_ids, job, cancellable, error);
+
+  return tail != NULL;
 }

@@ -106,7 +106,7 @@ static gboolean check_divisible(const Runner *self, GError **error)
   return TRUE;
 }
 
-static gboolean create_run(Runner *self, GError **error)
+static gboolean make_plan(Runner *self, GError **error)
 {
   const SwOpen *open = &self->request.open;
 
@@ -119,7 +119,20 @@ static gboolean create_run(Runner *self, GError **error)
   manifest->n_shards = MAX(open->n_shards, 1);
   return forms[self->plan->form].settle(self->plan, self->compute,
                                         self->chosen->len > 1 || open->n_shards > 1, error) &&
-         check_divisible(self, error) && sw_plan_save(self->plan, self->folder, error);
+         check_divisible(self, error);
+}
+
+static gboolean check(Runner *self, GError **error)
+{
+  if (!make_plan(self, error))
+    return FALSE;
+  sw_channel_send(self->channel, (SwMessage){.kind = SW_MESSAGE_READY}, NULL, 0);
+  return TRUE;
+}
+
+static gboolean create_run(Runner *self, GError **error)
+{
+  return make_plan(self, error) && sw_plan_save(self->plan, self->folder, error);
 }
 
 static gboolean load_run(Runner *self, GError **error)
@@ -164,6 +177,8 @@ static gboolean serve(Runner *self, GError **error)
     return FALSE;
   if (self->request.kind == SW_MESSAGE_INSPECT)
     return inspect(self, error);
+  if (self->request.kind == SW_MESSAGE_CHECK)
+    return check(self, error);
   return (self->job ? create_run(self, error) : load_run(self, error)) && work(self, error);
 }
 

@@ -8,9 +8,10 @@
  * so structs cross as they are. Each message may have a tail of bytes. */
 
 typedef enum {
-  /* To the runner. The first message is one of these three; its tail is SW_REQUEST_TYPE. */
+  /* To the runner. The first message is one of these four; its tail is SW_REQUEST_TYPE. */
   SW_MESSAGE_LIST_DEVICES, /* answered by DEVICES */
   SW_MESSAGE_INSPECT,      /* answered by SIGNATURE */
+  SW_MESSAGE_CHECK,        /* `open`; answered by READY, with nothing saved or launched */
   SW_MESSAGE_OPEN,         /* `open`; answered by DEVICES, the runner's own first, then READY */
   SW_MESSAGE_CONTROL,      /* `control` */
   SW_MESSAGE_WORK,         /* `work`, which is empty if there is none */

@@ -61,7 +61,7 @@ static void test_keyboard_alone_in_german(void)
   g_unsetenv("LOCPATH");
 
   SwWindow *window = sw_ui_open(NULL);
-  sw_ui_key("alt+m Tab");
+  sw_ui_key("alt+m");
   sw_ui_type("2,5\t\t\t1500");
   sw_ui_key("ctrl+shift+c");
 

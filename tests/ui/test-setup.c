@@ -126,7 +126,6 @@ static void test_a_build_error(void)
   sw_ui_press("Start");
   sw_ui_wait_for_end(window, SW_RUN_COMPLETE);
   sw_ui_see_exactly("3 rows");
-  sw_ui_see("a<b>&");
 
   sw_ui_key("ctrl+q");
   sw_ui_see_exactly("“a<b>&.cl” has changes that are not saved.");

@@ -58,10 +58,10 @@ static void test_rows_of_a_merged_run(void)
   SwWindow *window = sw_ui_open(sw_test_path("whole"));
   sw_ui_see_exactly("78,498 rows");
   sw_ui_key("ctrl+g");
-  sw_ui_type("1e6\n");
+  sw_ui_type("1e6\r");
   sw_ui_see_exactly("The table has 78,498 rows.");
   sw_ui_key("ctrl+a");
-  sw_ui_type("10k\n");
+  sw_ui_type("10k\r");
   sw_ui_key("shift+Down shift+Down ctrl+c");
   sw_ui_see_exactly("Copied 3 rows");
   check_clipboard(window, "104729\n104743\n104759\n");
@@ -108,12 +108,12 @@ static void test_five_billion_rows(void)
   sw_ui_click(sheet);
   sw_ui_key("End Up");
   g_assert_cmpuint(sw_row_cache_get_cursor(rows), ==, n_rows - 2);
-  sw_ui_point(sheet, 0.5, 0.995);
+  sw_ui_point(sheet, 0.5, 0.981);
   sw_ui_do("click", "1");
   g_assert_cmpuint(sw_row_cache_get_cursor(rows), ==, n_rows - 1);
 
   sw_ui_key("ctrl+g");
-  sw_ui_type("4294967298\n");
+  sw_ui_type("4294967298\r");
   sw_ui_point(sheet, 0.5, 0.5);
   sw_ui_do("click", "1");
   g_assert_cmpuint(sw_row_cache_get_cursor(rows) - (G_GUINT64_CONSTANT(1) << 32), <, 50);

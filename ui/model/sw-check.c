@@ -65,6 +65,9 @@ static void take_step(gpointer data)
                            step->cancellable, &step->error);
   else if (step->launches)
     sw_trial_run(choices, &step->estimate, step->cancellable, &step->error);
+  else
+    sw_query_check(choices->job, (const char *const *)choices->devices, step->cancellable,
+                   &step->error);
 }
 
 static void finish_step(gpointer owner, gpointer data)

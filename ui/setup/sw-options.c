@@ -122,6 +122,13 @@ static void on_replaced(SwOptions *self)
   show_words(self, self->folders, folders);
 }
 
+/* This also scrolls the fields into sight. */
+static void on_expanded(SwOptions *self)
+{
+  if (gtk_expander_get_expanded(self->expander))
+    gtk_widget_grab_focus(GTK_WIDGET(self->slice));
+}
+
 void sw_options_attach(SwOptions *self, SwDraft *draft)
 {
   double limit_ms = sw_draft_get_choices(draft)->limit_ms;
@@ -160,6 +167,7 @@ static void sw_options_class_init(SwOptionsClass *klass)
   sw_template_child(klass, SwOptions, max_results);
   sw_template_child(klass, SwOptions, defines);
   sw_template_child(klass, SwOptions, folders);
+  sw_template_callback(klass, on_expanded);
   sw_template_callback(klass, on_amount_edited);
   sw_template_callback(klass, on_count_edited);
   sw_template_callback(klass, on_defines_edited);

@@ -56,14 +56,22 @@ void sw_action_enable(gpointer map, const char *name, gboolean enabled)
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(map, name)), enabled);
 }
 
+static void detach(GtkWindow *dialog)
+{
+  gtk_window_set_transient_for(dialog, NULL);
+}
+
 AdwMessageDialog *sw_widget_ask(gpointer widget, const char *heading, const char *body)
 {
   g_autofree char *valid = g_utf8_make_valid(body, -1);
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
       adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, valid));
 
+  gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
   adw_message_dialog_add_response(dialog, "cancel", _("_Cancel"));
   adw_message_dialog_set_close_response(dialog, "cancel");
+  /* The answer may close the window, and GTK 4.8 would leave the dialog pointing to it. */
+  g_signal_connect(dialog, "response", G_CALLBACK(detach), NULL);
   return dialog;
 }
 
