@@ -35,11 +35,12 @@ typedef struct {
 static void append_word(Field *self, guint value, guint n_labels, gboolean is_list)
 {
   char digits[SW_DIGITS_ROOM];
-  guint8 byte = (guint8)value;
+  guint64 bits = value;
 
   if (value >= n_labels)
     g_string_append_len(self->text, digits,
-                        sw_digits_put(digits, &byte, self->column->scalar) - digits);
+                        sw_digits_put(digits, (const guint8 *)&bits, self->column->scalar) -
+                            digits);
   else if (is_list)
     sw_cells_append_escaped(self->text, self->column->labels[value]);
   else

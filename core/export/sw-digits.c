@@ -117,7 +117,7 @@ static ALWAYS_INLINE guint64 scale(Wide power, guint64 number, gboolean is_narro
 {
   if (is_narrow) {
     Wide rough = multiply(power.high + (power.low != 0), number);
-    return rough.high | (rough.low >> 32 > 1);
+    return rough.high | ((rough.low >> 32) > 1);
   }
 
   Wide product = multiply(power.high, number);
