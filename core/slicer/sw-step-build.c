@@ -142,6 +142,21 @@ static char *write_epilogue(const SwStepKernel *self, const SwStepKernelParams *
   return g_string_free(text, FALSE);
 }
 
+/* The source has compiled before, on its own. An error in the engine's part is about how the engine
+ * calls it. */
+static gboolean explain_failure(const GError *failure, GError **error)
+{
+  const char *log = strchr(failure->message, '\n');
+
+  if (failure->code != SW_ERROR_BUILD || !log || !strstr(log, "<epilogue>"))
+    return sw_fail(error, failure->code, "%s", failure->message);
+  return sw_fail(error, SW_ERROR_BUILD, "%s%s",
+                 _("The kernel does not compile: sw_init() takes a __global state, the index and "
+                   "then the step function’s own parameters; sw_split() takes two states; and "
+                   "sw_report() a step and a state."),
+                 log);
+}
+
 static gboolean build(SwStepKernel *self, const SwStepKernelParams *params, GError **error)
 {
   static const char *const names[SW_STEP_N_KERNELS] = {"sw_refill", "sw_advance", "sw_pick"};
@@ -151,10 +166,11 @@ static gboolean build(SwStepKernel *self, const SwStepKernelParams *params, GErr
       g_strdup_printf("#define SW_TEAM %u\n#define SW_SCRATCH_STRIDE %u\n%s", self->team,
                       self->group_lanes, sw_embedded_get("engine/step.h"));
   SwBuildParams parts = {.prelude = prelude, .epilogue = epilogue};
-  g_auto(cl_program) program = sw_program_build(self->compute, params->source, &parts, error);
+  g_autoptr(GError) failure = NULL;
+  g_auto(cl_program) program = sw_program_build(self->compute, params->source, &parts, &failure);
 
   if (!program)
-    return FALSE;
+    return explain_failure(failure, error);
   for (guint i = 0; i < (scores ? SW_STEP_N_KERNELS : SW_STEP_PICK); i++) {
     self->kernels[i] = sw_program_create_kernel(program, names[i], error);
     if (!self->kernels[i] || !params->bind(self->kernels[i], params->bind_data, error))

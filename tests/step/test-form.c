@@ -132,6 +132,17 @@ static void test_faults(void)
   check_failure("--set fault=2", 1, "greater than the record’s array");
 }
 
+static void test_wrong_init(void)
+{
+  sw_test_write("wrong.cl", "struct sw_state { uint n; };\n"
+                            "void sw_init(__global sw_state *s, ulong index) {}\n"
+                            "SW_STEP void wrong(sw_step step, __global sw_state *s, uint n) {}\n");
+
+  g_auto(SwTestOutput) output = sw_step_test_try(NULL, "run wrong.cl --size 1 --set n=1");
+  g_assert_cmpint(output.status, !=, 0);
+  sw_assert_contains(output.err, "sw_init() takes a __global state, the index and then");
+}
+
 static void test_bad_settings(void)
 {
   static const char *const cases[][2] = {
@@ -257,6 +268,7 @@ int main(int argc, char **argv)
   g_test_add_func("/step/count", test_count);
   g_test_add_func("/step/count-past-32-bits", test_count_past_32_bits);
   g_test_add_func("/step/faults", test_faults);
+  g_test_add_func("/step/wrong-init", test_wrong_init);
   g_test_add_func("/step/bad-settings", test_bad_settings);
   g_test_add_func("/step/best", test_best);
   g_test_add_func("/step/manual", test_manual);
