@@ -187,17 +187,38 @@ static void test_best(void)
   descend((const char *const *)env, "gpu-lanes=200");
 }
 
-static void check_simulated(const char *line, const char *expected)
+/* Returns Oclgrind's complaints. */
+static char *simulate(const char *line, const char *expected)
 {
-  g_autofree char *command = g_strconcat("oclgrind --data-races --check-api --log oclgrind.log "
-                                         "\"$SLICEWATCH_CLI\" ",
-                                         line, " --local 4 --slice-ms 2000 --csv -", NULL);
+  g_autofree char *command = g_strdup_printf(
+      "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 oclgrind --data-races "
+      "--check-api --log log \"$SLICEWATCH_CLI\" %s --local 4 --slice-ms 2000 --csv -",
+      line);
   g_auto(SwTestOutput) output = sw_test_command("sh", "-c", command);
-  g_autofree char *log = sw_test_read(sw_test_path("oclgrind.log"));
 
-  g_assert_cmpstr(log, ==, "");
   sw_assert_status(output, 0);
   sw_assert_contains(output.out, expected);
+  return sw_test_read(sw_test_path("log"));
+}
+
+static void check_simulated(const char *line, const char *expected)
+{
+  g_autofree char *log = simulate(line, expected);
+
+  g_assert_cmpstr(log, ==, "");
+}
+
+/* So that the silence of the other runs means something. */
+static void test_oclgrind_sees_races(void)
+{
+  sw_test_write("racy.cl", "struct sw_state { uint index; };\n"
+                           "void sw_init(__global sw_state *s, ulong index) { s->index = index; }\n"
+                           "SW_STEP void racy(sw_step step, __global sw_state *s) {\n"
+                           "  ((__global sw_state *)sw_peer(step, 0))->index = s->index;\n"
+                           "}\n");
+
+  g_autofree char *log = simulate("run racy.cl --size 9", "count");
+  sw_assert_contains(log, "data race");
 }
 
 static void test_oclgrind(void)
@@ -274,5 +295,6 @@ int main(int argc, char **argv)
   g_test_add_func("/step/manual", test_manual);
   g_test_add_func("/step/manual-split", test_manual_split);
   g_test_add_func("/step/oclgrind", test_oclgrind);
+  g_test_add_func("/step/oclgrind-sees-races", test_oclgrind_sees_races);
   return g_test_run();
 }

@@ -146,6 +146,32 @@ static void test_max_results(void)
   sw_assert_contains(output.out, "\"partial\":true");
 }
 
+/* A chain that lost its state, or the best one, would need longer than it gets to beat its score.
+ */
+static void test_endless(void)
+{
+  double score = 0;
+
+  sw_test_write("climb.job", "[job]\nversion=1\nsource=climb.cl\n[step]\nitems=endless\n");
+  sw_test_write("climb.cl", "struct sw_state { uint calls; };\n"
+                            "void sw_init(__global sw_state *s, ulong index) {}\n"
+                            "SW_STEP void climb(sw_step step, __global sw_state *s) {\n"
+                            "  s->calls = sw_best(step) ? s->calls + 1 : 1;\n"
+                            "  while (!sw_yield(step)) ;\n"
+                            "  sw_score(step, -(float)s->calls);\n"
+                            "}\n");
+  for (guint i = 0; i < 3; i++) {
+    g_auto(SwTestOutput) output = sw_step_test_try(
+        NULL, "%s --json",
+        i ? "resume run --max-time 0.001" : "run climb.job --dir run --slice-ms 1 --max-time 0.5");
+
+    sw_assert_status(output, 0);
+    g_assert_cmpfloat(sw_drill_get_number(&output, "score"), <, score);
+    score = sw_drill_get_number(&output, "score");
+    g_assert_cmpuint(count_pending(NULL), ==, 1);
+  }
+}
+
 int main(int argc, char **argv)
 {
   sw_drill_init(&argc, &argv);
@@ -156,5 +182,6 @@ int main(int argc, char **argv)
   g_test_add_func("/step-resume/one-takes-over", test_one_takes_over);
   g_test_add_func("/step-resume/shards", test_shards);
   g_test_add_func("/step-resume/max-results", test_max_results);
+  g_test_add_func("/step-resume/endless", test_endless);
   return g_test_run();
 }
