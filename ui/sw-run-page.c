@@ -109,13 +109,13 @@ static void refresh(SwRunPage *self)
   show_controls(self);
 }
 
-/* A drawing or many columns get nearly half of the page. */
+/* A drawing or many columns get more of the page. */
 static void split(SwRunPage *self)
 {
   int width = gtk_widget_get_width(GTK_WIDGET(self->panes));
 
   if (width > 0)
-    gtk_paned_set_position(self->panes, sw_results_is_wide(self->results) ? width * 11 / 20
+    gtk_paned_set_position(self->panes, sw_results_is_wide(self->results) ? width * 3 / 5
                                                                           : width - NARROW_RESULTS);
 }
 

@@ -3,25 +3,39 @@
 
 #include <json-glib/json-glib.h>
 
-#include "model/sw-settings.h"
+#include "store/sw-slice-log.h"
 #include "sw-test-history.h"
 #include "sw-test-ui.h"
 
 #define RUN_S 3.0
 
 static GArray *stalls_ms;
-static gint64 woke_us;
+static double woke_ms;
+
+static double read_ms(clockid_t clock)
+{
+  struct timespec time;
+
+  clock_gettime(clock, &time);
+  return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+/* On a crowded machine, $SW_BENCH_CPU_TIME leaves out the time spent waiting for a core. */
+static double get_now_ms(void)
+{
+  return read_ms(g_getenv("SW_BENCH_CPU_TIME") ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC);
+}
 
 /* The main loop stalls for as long as it is away from poll(). */
 static int timed_poll(GPollFD *fds, guint n_fds, int timeout_ms)
 {
-  double away_ms = (double)(g_get_monotonic_time() - woke_us) / 1000;
+  double away_ms = get_now_ms() - woke_ms;
   int n_ready = 0;
 
-  if (stalls_ms && woke_us > 0)
+  if (stalls_ms)
     g_array_append_val(stalls_ms, away_ms);
   n_ready = g_poll(fds, n_fds, timeout_ms);
-  woke_us = g_get_monotonic_time();
+  woke_ms = get_now_ms();
   return n_ready;
 }
 
@@ -33,7 +47,7 @@ static int compare_falling(gconstpointer a, gconstpointer b)
 static void begin_timing(void)
 {
   stalls_ms = g_array_new(FALSE, FALSE, sizeof(double));
-  woke_us = g_get_monotonic_time();
+  woke_ms = get_now_ms();
 }
 
 static void report_stalls(const char *what)
@@ -49,14 +63,6 @@ static void report_stalls(const char *what)
   }
   g_print("%-44s longest %5.1f ms; of %u turns over 1 ms: median %.1f ms, %u over 16 ms\n", what,
           ms[0], frames, ms[frames / 2], over);
-}
-
-static double get_cpu_ms(void)
-{
-  struct timespec time;
-
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 
 static double get_resident_mb(void)
@@ -163,8 +169,13 @@ static void measure_stop(SwWindow *window)
 
   gint64 shown_us = g_get_monotonic_time();
   sw_ui_wait_for_end(window, SW_RUN_STOPPED);
-  g_print("%-44s drawn after %.0f ms; runner gone and run saved after %.0f ms\n", "  Stop",
-          (double)(shown_us - asked_us) / 1000, (double)(g_get_monotonic_time() - asked_us) / 1000);
+  SwSlice last;
+  g_assert_true(sw_slice_log_read(sw_ui_progress(window)->folder,
+                                  sw_ui_progress(window)->slices - 1, &last, 1, NULL));
+  g_print("%-44s drawn after %.0f ms, last launch at %+.0f ms, saved after %.0f ms\n", "  Stop",
+          (double)(shown_us - asked_us) / 1000,
+          last.start_s * 1000 - (double)(asked_us - window->live_since_us) / 1000,
+          (double)(g_get_monotonic_time() - asked_us) / 1000);
 }
 
 static void close_and_delete(SwWindow *window)
@@ -216,9 +227,10 @@ static void measure_speed(void)
   double window_rate = (double)sw_ui_progress(window)->items / sw_ui_progress(window)->slicing_s;
   sw_ui_rest(0.5);
 
-  double cpu_ms = get_cpu_ms();
+  double cpu_ms = read_ms(CLOCK_PROCESS_CPUTIME_ID);
   sw_ui_rest(1);
-  g_print("%-44s %.2f ms of CPU in 1 s\n", "idle, after a run", get_cpu_ms() - cpu_ms);
+  g_print("%-44s %.2f ms of CPU in 1 s\n", "idle, after a run",
+          read_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_ms);
   close_and_delete(window);
 
   g_auto(SwTestOutput) output = sw_test_cli("run", job, "--max-time", G_STRINGIFY(RUN_S), "--json",
@@ -275,6 +287,7 @@ int main(int argc, char **argv)
   int own_argc = 1;
 
   sw_ui_init(&own_argc, &own_argv);
+  g_log_set_always_fatal(G_LOG_LEVEL_ERROR);
   g_main_context_set_poll_func(NULL, timed_poll);
   if (g_strv_contains(asked, "first-frame"))
     show_first_frame();

@@ -81,18 +81,27 @@ static const char *get_score_name(SwWatch *watch)
   return name ? name : _("Best Score");
 }
 
+/* More digits than this do not fit on a tile, and the table has them all. */
+static char *format_tally(guint64 count)
+{
+  return count < 1000000000 ? sw_format_count(count) : sw_format_rate((double)count);
+}
+
 static void show_yield(SwMonitor *self, SwWatch *watch)
 {
   const SwProgress *progress = sw_watch_get_progress(watch);
+  guint64 n_items = sw_watch_get_manifest(watch) ? sw_watch_get_manifest(watch)->items : 0;
   gboolean has_score = !isnan(progress->score);
 
   if (has_score)
     sw_tile_take(self->results_tile, get_score_name(watch), sw_words_score(progress->score),
                  g_strdup(_("lower is better")));
   else if (progress->results == 0 && progress->items > 0)
-    sw_tile_take(self->results_tile, _("Items Done"), sw_format_count(progress->items), NULL);
+    sw_tile_take(self->results_tile, _("Items Done"), format_tally(progress->items),
+                 n_items >= progress->items ? sw_words_fill(_("of %s"), format_tally(n_items))
+                                            : NULL);
   else
-    sw_tile_take(self->results_tile, _("Results"), sw_format_count(progress->results),
+    sw_tile_take(self->results_tile, _("Results"), format_tally(progress->results),
                  progress->state == SW_RUN_RUNNING
                      ? sw_words_fill(_("%s a second"), sw_format_rate(progress->results_per_s))
                      : sw_words_fill(_("from %s items"), sw_format_rate((double)progress->items)));
@@ -149,6 +158,8 @@ static void show_longest(SwMonitor *self, SwWatch *watch)
     note = sw_words_fill(_("%s of the limit"), sw_words_percent(longest_ms / limit_ms));
   else if (progress->lanes->len > 0)
     note = g_strdup(_("no time limit"));
+  else if (progress->slices > 0)
+    note = sw_words_fill(_("of %s"), sw_format_count(progress->slices));
   sw_tile_take(self->longest_tile, _("Longest Slice"),
                longest_ms > 0 ? sw_axis_format_ms(longest_ms) : NULL, note);
   sw_widget_set_class(self->longest_tile, "warning", limit_ms > 0 && longest_ms > limit_ms / 4);

@@ -7,6 +7,7 @@
 #include "widgets/sw-widget.h"
 
 #define PADDING 12
+#define MOST_SLACK 90    /* added to a column where there is room to spare */
 #define LONGEST_CELL 400 /* bytes drawn; copying and exporting give them all */
 
 struct _SwSheet {
@@ -82,6 +83,11 @@ static void lay_out_columns(SwSheet *self)
             2 * PADDING;
     g_array_append_val(self->edges, edge);
   }
+
+  guint n_columns = self->edges->len - 1;
+  float slack = ((float)gtk_widget_get_width(widget) - edge) / (float)MAX(n_columns, 1);
+  for (guint i = 1; i <= n_columns; i++)
+    g_array_index(self->edges, float, i) += floorf(CLAMP(slack, 0, MOST_SLACK)) * (float)i;
 }
 
 static void configure(GtkAdjustment *adjustment, double length, double page, double step)
