@@ -4,7 +4,8 @@
 
 #define READ_ROWS 65536
 #define SHADES 1024
-#define LOG_RANGE 1000.0
+#define LEAST_LINEAR_PLACE 0.05
+#define TYPICAL_PLACE 0.27
 
 /* The rows that a picture shows: at most two each way for a pixel. */
 typedef struct {
@@ -98,7 +99,7 @@ static gboolean read_samples(Samples *self, SwTable *table, GError **error)
 
 static void choose_scale(SwImage *self, const Samples *samples)
 {
-  gsize n = (gsize)samples->width * samples->height, known = 0, near_low = 0;
+  gsize n = (gsize)samples->width * samples->height, known = 0;
 
   self->low = INFINITY;
   self->high = -INFINITY;
@@ -108,17 +109,38 @@ static void choose_scale(SwImage *self, const Samples *samples)
       self->high = MAX(self->high, samples->values[i]);
       known++;
     }
-  for (gsize i = 0; i < n; i++)
-    near_low += samples->values[i] < self->low + (self->high - self->low) / 50;
   self->has_scale = known > 0;
-  self->is_log = near_low > known / 2;
 }
 
-static void turn_into_colors(const SwImage *self, Samples *samples)
+static double bend(double place, double strength)
+{
+  return strength > 0 ? log1p(place * strength) / log1p(strength) : place;
+}
+
+/* How much to bend the scale for a typical value to get a colour of its own; 0 if it has one. */
+static double choose_bend(const SwImage *self, const Samples *samples)
+{
+  double sum = 0, count = 0, strength = 1;
+
+  for (gsize i = 0; i < (gsize)samples->width * samples->height; i += 7)
+    if (isfinite(samples->values[i]) && samples->values[i] > self->low) {
+      sum += log((samples->values[i] - self->low) / (self->high - self->low));
+      count++;
+    }
+  if (count == 0 || exp(sum / count) > LEAST_LINEAR_PLACE)
+    return 0;
+  while (strength < 1e30 && bend(exp(sum / count), strength) < TYPICAL_PLACE)
+    strength *= 2;
+  return strength;
+}
+
+static void turn_into_colors(SwImage *self, Samples *samples)
 {
   double shades[SHADES];
   double span = self->high > self->low ? self->high - self->low : 1;
+  double strength = choose_bend(self, samples);
 
+  self->is_log = strength > 0;
   for (int i = 0; i < SHADES; i++) {
     guint8 rgb[3];
 
@@ -126,10 +148,8 @@ static void turn_into_colors(const SwImage *self, Samples *samples)
     shades[i] = rgb[0] | rgb[1] << 8 | rgb[2] << 16;
   }
   for (gsize i = 0; i < (gsize)samples->width * samples->height; i++) {
-    double place = (samples->values[i] - self->low) / span;
+    double place = bend((samples->values[i] - self->low) / span, strength);
 
-    if (self->is_log)
-      place = log1p(place * LOG_RANGE) / log1p(LOG_RANGE);
     samples->values[i] = place >= 0 && place <= 1 ? shades[(int)(place * (SHADES - 1))] : NAN;
   }
 }
