@@ -14,7 +14,8 @@ SwSummary *sw_summary_new(double from_s, double width_s, guint capacity)
                       .width_s = width_s,
                       .capacity = capacity,
                       .lanes = g_ptr_array_new_with_free_func(g_free),
-                      .score_before = NAN};
+                      .score_before = NAN,
+                      .start_s = INFINITY};
   return self;
 }
 
@@ -98,6 +99,7 @@ void sw_summary_add(SwSummary *self, const SwBin *bin)
   guint place = (guint)((bin->from_s - self->from_s) / self->width_s);
   sw_bin_join((SwBin *)g_ptr_array_index(self->lanes, bin->peak.device) + place, bin);
   self->n_bins = MAX(self->n_bins, place + 1);
+  self->start_s = MIN(self->start_s, bin->from_s);
   self->end_s = MAX(self->end_s, bin->to_s);
 }
 

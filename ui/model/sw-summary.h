@@ -30,7 +30,8 @@ typedef struct {
   GPtrArray *lanes; /* for each device, `capacity` SwBin */
   guint64 results_before;
   double score_before;
-  double end_s; /* of the last slice */
+  double start_s; /* of the first slice; infinite without one */
+  double end_s;   /* of the last */
 } SwSummary;
 
 /* `capacity` is even. What is added from before `from_s` goes into `results_before` and

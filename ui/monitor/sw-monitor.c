@@ -112,7 +112,8 @@ static void show_yield(SwMonitor *self, SwWatch *watch)
 
 static void show_averages(SwMonitor *self, const SwProgress *progress)
 {
-  double span_s = gtk_adjustment_get_upper(sw_timeline_get_range(self->timeline));
+  GtkAdjustment *range = sw_timeline_get_range(self->timeline);
+  double span_s = gtk_adjustment_get_upper(range) - gtk_adjustment_get_lower(range);
   const SwSummary *view = sw_timeline_get_view(self->timeline);
   double work_s = 0, held_s = 0;
 

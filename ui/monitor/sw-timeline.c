@@ -32,6 +32,7 @@ typedef struct {
   double from_s;
   double span_s; /* 0: the whole run */
   gboolean follows;
+  double start_s; /* of the whole run, without the time spent compiling */
   double end_s;
   SwSummary *view;
   GArray *totals;
@@ -69,10 +70,11 @@ static void read_slices(gpointer data)
 
   if (!sw_history_update(load->history, load->n_slices, &load->error))
     return;
-  load->end_s = MAX(whole->end_s, LEAST_SPAN_S);
+  load->start_s = MIN(whole->start_s, whole->end_s);
+  load->end_s = MAX(whole->end_s, load->start_s + LEAST_SPAN_S);
 
-  double span_s = load->span_s > 0 ? load->span_s : load->end_s;
-  double from_s = load->follows ? MAX(load->end_s - span_s, 0) : load->from_s;
+  double span_s = load->span_s > 0 ? load->span_s : load->end_s - load->start_s;
+  double from_s = load->follows || load->span_s == 0 ? load->end_s - span_s : load->from_s;
   load->view = sw_history_view(load->history, from_s, from_s + span_s, load->bins, &load->error);
 
   load->totals = g_array_new(FALSE, TRUE, sizeof(SwBin));
@@ -82,10 +84,10 @@ static void read_slices(gpointer data)
       sw_bin_join(&g_array_index(load->totals, SwBin, lane), sw_summary_get(whole, lane, i));
 }
 
-static void move(SwTimeline *self, double from_s, double span_s, double end_s)
+static void move(SwTimeline *self, double from_s, double span_s, double start_s, double end_s)
 {
   self->is_moving = TRUE;
-  gtk_adjustment_configure(self->range, CLAMP(from_s, 0, MAX(end_s - span_s, 0)), 0, end_s,
+  gtk_adjustment_configure(self->range, MAX(MIN(from_s, end_s - span_s), start_s), start_s, end_s,
                            span_s / 10, span_s, span_s);
   self->is_moving = FALSE;
   g_signal_emit(self, changed_signal, 0);
@@ -95,7 +97,8 @@ static void take_slices(gpointer owner, gpointer data)
 {
   SwTimeline *self = owner;
   Load *load = data;
-  double span_s = self->is_zoomed ? gtk_adjustment_get_page_size(self->range) : load->end_s;
+  double span_s =
+      self->is_zoomed ? gtk_adjustment_get_page_size(self->range) : load->end_s - load->start_s;
 
   sw_set_string(&self->problem, load->error ? load->error->message : NULL);
   g_clear_pointer(&self->view, sw_summary_free);
@@ -107,7 +110,7 @@ static void take_slices(gpointer owner, gpointer data)
   self->view = g_steal_pointer(&load->view);
   self->totals = g_steal_pointer(&load->totals);
   move(self, is_following(self) ? load->end_s : gtk_adjustment_get_value(self->range), span_s,
-       load->end_s);
+       load->start_s, load->end_s);
 }
 
 static void free_load(gpointer data)
@@ -161,7 +164,7 @@ void sw_timeline_set_watch(SwTimeline *self, SwWatch *watch)
   forget(self);
   sw_loader_restart(self->loader);
   g_set_object(&self->watch, watch);
-  move(self, 0, 1, 1);
+  move(self, 0, 1, 0, 1);
   if (watch) {
     sw_listen(watch, "changed", on_progress, self);
     on_progress(self);
@@ -209,11 +212,12 @@ void sw_timeline_set_bins(SwTimeline *self, guint bins)
 
 void sw_timeline_show(SwTimeline *self, double from_s, double span_s)
 {
+  double start_s = gtk_adjustment_get_lower(self->range);
   double end_s = gtk_adjustment_get_upper(self->range);
 
-  span_s = MIN(MAX(span_s, LEAST_SPAN_S), end_s);
-  self->is_zoomed = span_s < end_s;
-  move(self, from_s, span_s, end_s);
+  span_s = MIN(MAX(span_s, LEAST_SPAN_S), end_s - start_s);
+  self->is_zoomed = span_s < end_s - start_s;
+  move(self, from_s, span_s, start_s, end_s);
   sw_loader_request(self->loader);
 }
 

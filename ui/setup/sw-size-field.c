@@ -32,7 +32,11 @@ static void follow_text(Slider *self)
   g_autofree char *in_full = sw_size_spell_out(text);
   guint stop;
 
-  g_object_set(self->field, "help", in_full ? in_full : _("Such as 1e6 or 2^32"), NULL);
+  g_object_set(self->field, "help",
+               !in_full                     ? _("Such as 1e6 or 2^32")
+               : g_str_equal(in_full, text) ? NULL
+                                            : in_full,
+               NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->slider), GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT,
                                  in_full ? in_full : "", -1);
   self->is_following = TRUE;
