@@ -4,7 +4,7 @@
 #include "sw-test.h"
 
 /* The C library is the oracle: it reads and prints decimals exactly. With `-m thorough` every float
- * is tried, which takes about ten minutes of processor time. */
+ * is tried, which takes about five minutes of processor time. */
 
 typedef struct {
   char text[SW_DIGITS_ROOM + 1];
