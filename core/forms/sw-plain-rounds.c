@@ -200,7 +200,9 @@ static gboolean run_flagged_rounds(Rounds *self, GError **error)
     end_round(self);
   }
 
+  /* Unless it finds the slice ended, the pipeline sleeps for as long as the whole should take. */
   if (!SW_CL(error, clEnqueueMarkerWithWaitList, launch->queue, 0, NULL, &launch->last) ||
+      (!is_late && !SW_CL(error, clFinish, launch->queue)) ||
       !sw_plain_run_submit(run, launch, error) || !sw_plain_run_drain(run, error))
     return FALSE;
   end_round(self);
