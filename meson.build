@@ -42,6 +42,7 @@ have_gui = gui_deps[0].found() and gui_deps[1].found() and gui_deps[2].found()
 subdir('kernels')
 subdir('core')
 subdir('data')
+subdir('po')
 if have_gui
   subdir('ui')
 endif

@@ -81,7 +81,8 @@ static void enable_actions(SwRunPage *self)
                                         "go-to-row", "copy",     "show-folder"};
   static const char *const exporting[] = {"export", "export-rows", "export-slices", "export-trace"};
   gboolean is_shown = self->watch && gtk_widget_get_mapped(GTK_WIDGET(self));
-  gboolean is_going = self->watch && sw_watch_get_progress(self->watch)->state < SW_RUN_STOPPING;
+  gboolean is_going = self->watch && sw_watch_get_run(self->watch) &&
+                      sw_watch_get_progress(self->watch)->state < SW_RUN_STOPPING;
   gboolean has_tables = is_shown && sw_results_get_table_name(self->results);
 
   sw_action_enable(self->actions, "pause", is_going);
@@ -231,6 +232,12 @@ gboolean sw_run_page_is_exporting(SwRunPage *self)
   return sw_exporter_is_busy(self->exporter);
 }
 
+/* The table, where no key can do harm. */
+static gboolean sw_run_page_grab_focus(GtkWidget *widget)
+{
+  return gtk_widget_grab_focus(GTK_WIDGET(SW_RUN_PAGE(widget)->results));
+}
+
 static void sw_run_page_dispose(GObject *object)
 {
   g_clear_object(&SW_RUN_PAGE(object)->watch);
@@ -241,6 +248,7 @@ static void sw_run_page_dispose(GObject *object)
 static void sw_run_page_class_init(SwRunPageClass *klass)
 {
   G_OBJECT_CLASS(klass)->dispose = sw_run_page_dispose;
+  GTK_WIDGET_CLASS(klass)->grab_focus = sw_run_page_grab_focus;
   g_type_ensure(SW_TYPE_BANNER);
   g_type_ensure(SW_TYPE_MONITOR);
   g_type_ensure(SW_TYPE_RESULTS);

@@ -54,10 +54,9 @@ void sw_run_row_show_progress(SwRunRow *self, const SwProgress *progress)
 
 void sw_run_row_show_info(SwRunRow *self, const SwRunInfo *info)
 {
-  SwProgress progress = {
-      .state = info->is_running ? SW_RUN_RUNNING : sw_outcome_get_state(info->checkpoint->outcome),
-      .fraction = info->checkpoint->fraction,
-      .disk_bytes = info->disk_bytes};
+  SwProgress progress = {.state = sw_run_info_get_state(info),
+                         .fraction = info->checkpoint->fraction,
+                         .disk_bytes = info->disk_bytes};
 
   sw_label_show(self->title, info->manifest->title);
   sw_label_show(self->about, info->manifest->description);

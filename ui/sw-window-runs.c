@@ -91,6 +91,7 @@ static void go(SwWindow *self, const SwRunParams *params, const char *title)
   sw_listen(self->live, "ended", on_ended, self);
   sw_run_list_set_live(self->run_list, self->live);
   sw_window_show(self, self->live);
+  gtk_widget_grab_focus(GTK_WIDGET(self->run_page));
   keep_awake(self, TRUE);
 }
 

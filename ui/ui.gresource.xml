@@ -44,6 +44,7 @@
     <file>setup/sw-card.ui</file>
     <file>setup/sw-device-picker.ui</file>
     <file>setup/sw-editor.ui</file>
+    <file>setup/sw-job-form.ui</file>
     <file>setup/sw-options.ui</file>
     <file>setup/sw-outlook.ui</file>
     <file>setup/sw-setup-page.ui</file>

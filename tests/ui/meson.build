@@ -12,7 +12,7 @@ ui_support_dep = declare_dependency(
   include_directories: '.',
 )
 
-foreach name : ['charts', 'jobs', 'running', 'setup', 'viewing']
+foreach name : ['charts', 'desktop', 'jobs', 'running', 'setup', 'viewing']
   program = executable('test-ui-' + name, 'test-@0@.c'.format(name), dependencies: ui_support_dep)
   test(name, program, suite: 'ui', env: test_env, protocol: 'tap', timeout: 900)
 endforeach

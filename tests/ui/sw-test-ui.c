@@ -37,10 +37,9 @@ static void start_server(void)
   g_setenv("DISPLAY", display, TRUE);
 }
 
-void sw_ui_init(int *argc, char ***argv)
+void sw_ui_init_on_bus(int *argc, char ***argv, const char *session_bus_address)
 {
-  static const char *const settings[][2] = {{"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
-                                            {"GDK_BACKEND", "x11"},
+  static const char *const settings[][2] = {{"GDK_BACKEND", "x11"},
                                             {"GDK_DEBUG", "gl-disable"},
                                             {"GIO_USE_VFS", "local"},
                                             {"GIO_USE_VOLUME_MONITOR", "unix"},
@@ -55,6 +54,7 @@ void sw_ui_init(int *argc, char ***argv)
 
   g_autofree char *config = g_build_filename(g_getenv("XDG_DATA_HOME"), "config", NULL);
   g_setenv("XDG_CONFIG_HOME", config, TRUE);
+  g_setenv("DBUS_SESSION_BUS_ADDRESS", session_bus_address, TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
     g_setenv(settings[i][0], settings[i][1], TRUE);
   if (g_getenv("SW_TEST_DISPLAY"))
@@ -298,7 +298,9 @@ void sw_ui_choose_file(const char *path)
   /* The chooser takes no answer until it has looked into the folder. */
   for (int i = 0; sw_ui_find("GtkFileChooserDialog"); i++) {
     g_assert_cmpint(i, <, 2000);
-    if (i % 100 == 10)
+    if (search_windows(is_text, "Replace"))
+      sw_ui_press("Replace");
+    else if (i % 100 == 10)
       sw_ui_key("Return");
     sw_ui_rest(0.02);
   }

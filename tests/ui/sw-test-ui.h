@@ -7,7 +7,8 @@
  * would work it. Any GTK warning ends the test. */
 
 /* In place of sw_test_init(). $SW_TEST_DISPLAY names a display to use instead of a new one. */
-void sw_ui_init(int *argc, char ***argv);
+void sw_ui_init_on_bus(int *argc, char ***argv, const char *session_bus_address);
+#define sw_ui_init(argc, argv) sw_ui_init_on_bus((argc), (argv), "disabled:")
 
 /* Runs the tests, then finishes. */
 int sw_ui_run_tests(void);
@@ -57,7 +58,7 @@ void sw_ui_type(const char *text);
 /* Replaces the text of a form's field. */
 void sw_ui_fill(const char *field, const char *text);
 
-/* Answers the file chooser that is about to open. */
+/* Answers the file chooser that is about to open, and agrees to replace a file. */
 void sw_ui_choose_file(const char *path);
 
 /* The caller frees. */

@@ -114,7 +114,7 @@ static void test_command_line_says_only_what_differs(void)
 static void test_a_trial_leaves_nothing(void)
 {
   g_auto(SwChoices) choices = choose("primes");
-  g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "slicewatch", NULL);
+  g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "slicewatch", "trials", NULL);
   g_autoptr(GError) error = NULL;
   SwEstimate estimate;
 
@@ -128,8 +128,7 @@ static void test_a_trial_leaves_nothing(void)
   g_assert_cmpfloat(estimate.total_s, >, 1);
 
   g_autoptr(GDir) folder = g_dir_open(cache, 0, NULL);
-  for (const char *name; (name = g_dir_read_name(folder));)
-    g_assert_false(g_str_has_prefix(name, "trial"));
+  g_assert_null(g_dir_read_name(folder));
 }
 
 static void check_note(const GArray *notes, guint number, guint line, guint column,

@@ -3,32 +3,8 @@
 #include <locale.h>
 
 #include "model/sw-settings.h"
+#include "sw-test-primes.h"
 #include "sw-test-ui.h"
-
-/* The first `count` primes below `end` as a CSV, by a sieve. */
-static char *list_primes(guint end, guint count)
-{
-  g_autofree guint8 *is_struck = g_new0(guint8, end);
-  GString *csv = g_string_new("prime\r\n");
-
-  for (guint n = 2; n < end && count > 0; n++) {
-    if (is_struck[n])
-      continue;
-    g_string_append_printf(csv, "%u\r\n", n);
-    count--;
-    for (guint64 multiple = (guint64)n * n; multiple < end; multiple += n)
-      is_struck[multiple] = TRUE;
-  }
-  return g_string_free(csv, FALSE);
-}
-
-static void check_file(const char *path, char *expected)
-{
-  g_autofree char *text = sw_test_read(path);
-
-  g_assert_true(g_str_equal(text, expected));
-  g_free(expected);
-}
 
 static void test_run_and_export(void)
 {
@@ -43,7 +19,7 @@ static void test_run_and_export(void)
   sw_ui_press("Export CSV");
   sw_ui_choose_file(sw_test_path("primes.csv"));
   sw_ui_see("Exported 78,498 rows to “primes.csv”.");
-  check_file(sw_test_path("primes.csv"), list_primes(1000000, G_MAXUINT));
+  sw_test_check_primes("primes.csv", 1000000);
   sw_ui_close(window);
 }
 
@@ -74,7 +50,7 @@ static void test_keyboard_alone_in_german(void)
   sw_ui_key("ctrl+e");
   sw_ui_choose_file(sw_test_path("primes.csv"));
   sw_ui_see("Exported 1.500 rows");
-  check_file(sw_test_path("primes.csv"), list_primes(20000, 1500));
+  sw_test_check_primes("primes.csv", 12554); /* the 1500th is 12553 */
   sw_ui_close(window);
   g_assert_nonnull(setlocale(LC_ALL, "C.UTF-8"));
 }
@@ -199,7 +175,7 @@ static void test_resume_after_a_restart(void)
   sw_ui_choose_file(sw_test_path("primes.csv"));
   sw_ui_see(
       "Exported 1,857,859 rows to “primes.csv”. A spreadsheet opens only the first 1,048,576");
-  check_file(sw_test_path("primes.csv"), list_primes(30000000, G_MAXUINT));
+  sw_test_check_primes("primes.csv", 30000000);
   sw_ui_close(window);
 }
 

@@ -160,6 +160,32 @@ static void test_mistakes_show_beside_their_field(void)
   sw_ui_close(window);
 }
 
+static void test_choosing_among_kernels(void)
+{
+  SwWindow *window = sw_ui_open(sw_test_write(
+      "two.cl",
+      "__kernel void first(__global int *out, int unused) {}\n"
+      "__kernel void second(__global int *out, int2 pair) { out[get_global_id(0)] = pair.y; }\n"));
+
+  sw_ui_fill("unused", "1");
+  sw_ui_click(sw_ui_get("kernels"));
+  sw_ui_press("second");
+  /* Typing goes on while the form is made again around it. */
+  sw_ui_fill("out", "zeros:");
+  sw_ui_get("pair");
+  sw_ui_type("size");
+  g_assert_null(sw_ui_find("unused"));
+  sw_ui_fill("pair", "1,2");
+  sw_ui_fill("size", "6");
+  sw_ui_fill("local", "4");
+  see_beside("local", "must divide");
+  sw_ui_fill("local", "3");
+  sw_ui_press("Start");
+  sw_ui_wait_for_end(window, SW_RUN_COMPLETE);
+  sw_ui_see_exactly("6 rows");
+  sw_ui_close(window);
+}
+
 /* On a CPU a kernel is native code, so merely opening one must not run it. */
 static void test_a_kernel_runs_only_when_asked(void)
 {
@@ -220,6 +246,7 @@ int main(int argc, char **argv)
   g_test_add_func("/setup/several-devices", test_several_devices);
   g_test_add_func("/setup/a-build-error", test_a_build_error);
   g_test_add_func("/setup/mistakes-show-beside-their-field", test_mistakes_show_beside_their_field);
+  g_test_add_func("/setup/choosing-among-kernels", test_choosing_among_kernels);
   g_test_add_func("/setup/a-kernel-runs-only-when-asked", test_a_kernel_runs_only_when_asked);
   g_test_add_func("/setup/from-template-to-command-line", test_from_template_to_command_line);
   return sw_ui_run_tests();

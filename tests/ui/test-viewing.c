@@ -1,5 +1,8 @@
 /* Charts, tables and drawings in the real window. */
 
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
 #include "monitor/sw-chart.h"
 #include "monitor/sw-monitor.h"
 #include "results/sw-sheet.h"
@@ -83,6 +86,30 @@ static void test_rows_of_a_merged_run(void)
 
   g_autofree char *trace = sw_test_read(sw_test_path("trace.json"));
   sw_assert_contains(trace, "\"traceEvents\"");
+  sw_ui_close(window);
+}
+
+/* The export goes to a pipe that is not read until after the click, so it cannot finish first. */
+static void test_cancelling_an_export(void)
+{
+  const char *pipe = sw_test_path("slices.csv");
+
+  sw_test_make_history(sw_test_path("run"), 1000000, 0);
+  g_assert_cmpint(mkfifo(pipe, 0600), ==, 0);
+
+  int reader = g_open(pipe, O_RDONLY | O_NONBLOCK, 0);
+  SwWindow *window = sw_ui_open(sw_test_path("run"));
+  sw_ui_see_exactly("1,000,000 rows");
+  sw_ui_press("Export CSV");
+  sw_ui_choose_file(pipe);
+  sw_ui_see("Exporting 1,000,000 rows to “slices.csv”");
+  sw_ui_press("Cancel");
+  for (char bytes[65536]; !sw_ui_find_text("The export was cancelled"); sw_ui_rest(0.001)) {
+    g_assert_null(sw_ui_find_text("Exported"));
+    while (read(reader, bytes, sizeof bytes) > 0)
+      ;
+  }
+  g_close(reader, NULL);
   sw_ui_close(window);
 }
 
@@ -184,6 +211,7 @@ int main(int argc, char **argv)
   g_test_add_func("/viewing/zoom-from-a-spike-to-its-neighbours",
                   test_zoom_from_a_spike_to_its_neighbours);
   g_test_add_func("/viewing/rows-of-a-merged-run", test_rows_of_a_merged_run);
+  g_test_add_func("/viewing/cancelling-an-export", test_cancelling_an_export);
   g_test_add_func("/viewing/five-billion-rows", test_five_billion_rows);
   g_test_add_func("/viewing/each-view", test_each_view);
   g_test_add_func("/viewing/about-and-shortcuts", test_about_and_shortcuts);

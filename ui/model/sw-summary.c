@@ -136,7 +136,7 @@ GArray *sw_summary_get_rates(const SwSummary *self, double step_s)
         continue;
       gboolean was_away = next_s - bin->to_s > LONGEST_REST * (bin->to_s - bin->from_s);
       spread(rates, (bin->from_s - self->from_s) / step_s,
-             ((was_away ? bin->to_s : next_s) - self->from_s) / step_s,
+             ((was_away ? bin->to_s : MAX(next_s, bin->to_s)) - self->from_s) / step_s,
              (double)bin->items / step_s);
       next_s = bin->from_s;
     }

@@ -1,7 +1,5 @@
 #include "model/sw-trial.h"
 
-#include <glib/gstdio.h>
-
 #include "store/sw-folder.h"
 
 #define TRIAL_S 0.3
@@ -11,6 +9,7 @@ static void estimate_run(SwRun *run, const SwProgress *progress, const SwChoices
                          SwEstimate *estimate)
 {
   g_autoptr(SwCheckpoint) checkpoint = sw_run_get_checkpoint(run);
+  g_auto(GStrv) stages = sw_job_list_stage_kernels(choices->job);
   gboolean is_whole = progress->state == SW_RUN_COMPLETE;
   double fraction = is_whole ? 1 : progress->fraction;
   double growing_bytes = 0;
@@ -32,7 +31,7 @@ static void estimate_run(SwRun *run, const SwProgress *progress, const SwChoices
   estimate->disk_bytes += (guint64)CLAMP(growing_bytes * (share / fraction - 1), 0, 0x1p62);
   estimate->total_s = whole_s * share;
   estimate->is_guess = !is_whole && progress->is_guess;
-  if (progress->lanes->len == 1)
+  if (progress->lanes->len == 1 && !stages[0] && !sw_job_get(choices->job, "repeat"))
     estimate->one_launch_s = whole_s * g_array_index(progress->lanes, SwLane, 0).pace.busy_share;
   estimate->lacks_room =
       (gint64)estimate->disk_bytes > sw_folder_get_room_bytes(g_get_user_data_dir());
@@ -61,16 +60,29 @@ static gboolean run_in(const char *folder, const SwChoices *choices, SwEstimate 
   return TRUE;
 }
 
+/* Also those that a killed window left behind. One that is still in use cannot be locked. */
+static void delete_trials(const char *trials)
+{
+  g_autoptr(GDir) folders = g_dir_open(trials, 0, NULL);
+
+  for (const char *name; folders && (name = g_dir_read_name(folders));) {
+    g_autofree char *folder = g_build_filename(trials, name, NULL);
+    g_autoptr(SwFolderLock) lock = sw_folder_lock(folder, NULL);
+
+    if (lock)
+      sw_folder_delete(lock, NULL);
+  }
+}
+
 gboolean sw_trial_run(const SwChoices *choices, SwEstimate *estimate, GCancellable *cancellable,
                       GError **error)
 {
   /* Not the temporary folder, which may be in memory: the trial writes results at full speed. */
-  g_autofree char *name = g_strdup_printf("trial-%08x", g_random_int());
-  g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "slicewatch", name, NULL);
+  g_autofree char *trials = g_build_filename(g_get_user_cache_dir(), "slicewatch", "trials", NULL);
+  g_autofree char *name = g_uuid_string_random();
+  g_autofree char *folder = g_build_filename(trials, name, NULL);
   gboolean succeeded = run_in(folder, choices, estimate, cancellable, error);
-  g_autoptr(SwFolderLock) lock = sw_folder_lock(folder, NULL);
 
-  if (lock)
-    sw_folder_delete(lock, NULL);
+  delete_trials(trials);
   return succeeded;
 }

@@ -15,7 +15,6 @@ struct _SwWatch {
   SwManifest *manifest;
   SwCheckpoint *checkpoint; /* once there is no `run` */
   gboolean wants_manifest;
-  gboolean is_elsewhere; /* another process is running it */
   gint64 refreshed_us;
 };
 
@@ -143,8 +142,12 @@ SwWatch *sw_watch_start(const SwRunParams *params, const char *title)
   return self;
 }
 
-SwRunState sw_outcome_get_state(SwOutcome outcome)
+SwRunState sw_run_info_get_state(const SwRunInfo *info)
 {
+  SwOutcome outcome = info->checkpoint->outcome;
+
+  if (info->is_running)
+    return SW_RUN_RUNNING;
   return outcome == SW_OUTCOME_COMPLETE ? SW_RUN_COMPLETE
          : outcome == SW_OUTCOME_FAILED ? SW_RUN_FAILED
                                         : SW_RUN_STOPPED;
@@ -154,15 +157,15 @@ SwWatch *sw_watch_open(const SwRunInfo *info)
 {
   SwWatch *self = g_object_new(SW_TYPE_WATCH, NULL);
   const SwCheckpoint *saved = info->checkpoint;
+  const char *trouble = saved->damage ? saved->damage : saved->message;
 
   self->title = g_strdup(info->manifest->title);
   self->checkpoint = sw_checkpoint_copy(saved);
-  self->is_elsewhere = info->is_running;
   self->progress = g_new(SwProgress, 1);
   *self->progress = (SwProgress){
-      .state = sw_outcome_get_state(saved->outcome),
+      .state = sw_run_info_get_state(info),
       .folder = g_strdup(info->path),
-      .error = saved->message ? g_error_new_literal(SW_ERROR, 0, saved->message) : NULL,
+      .error = trouble ? g_error_new_literal(SW_ERROR, SW_ERROR_STORE, trouble) : NULL,
       .notice = info->is_running ? g_strdup(_("Another program is running this job. What it has "
                                               "saved so far is shown."))
                                  : NULL,
@@ -214,8 +217,8 @@ SwRun *sw_watch_get_run(SwWatch *self)
 
 gboolean sw_watch_can_resume(SwWatch *self)
 {
-  return !self->run && !self->is_elsewhere && self->manifest &&
-         self->checkpoint->outcome != SW_OUTCOME_COMPLETE;
+  return !self->run && self->manifest &&
+         (self->progress->state == SW_RUN_STOPPED || self->progress->state == SW_RUN_FAILED);
 }
 
 double sw_watch_get_limit_ms(SwWatch *self)

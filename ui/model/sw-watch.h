@@ -37,4 +37,4 @@ double sw_watch_get_limit_ms(SwWatch *self);
 /* The name of a device by its number in the slice log. The caller frees. */
 char *sw_watch_dup_device_name(SwWatch *self, guint number);
 
-SwRunState sw_outcome_get_state(SwOutcome outcome);
+SwRunState sw_run_info_get_state(const SwRunInfo *info);

@@ -152,7 +152,7 @@ static void sw_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   plot.x = sw_axis_time(from_s, from_s + gtk_adjustment_get_page_size(range),
                         (guint)(plot.area.size.width / 70));
   if (plot.view)
-    self->series->fit(self->series, &plot, (guint)(plot.area.size.height / 22));
+    self->series->fit(self->series, &plot, (guint)MAX(plot.area.size.height / 22, 2));
   draw_title(self, &plot, snapshot);
   draw_values(self, &plot, snapshot);
   if (!plot.view)

@@ -122,6 +122,11 @@ static void draw_marks(const SwPlot *plot, cairo_t *cr)
       if (!(bin.flags & marks[mark].flag) || x < last_x + 6)
         continue;
       last_x = x;
+      if (marks[mark].flag == SW_SLICE_RESTART) {
+        cairo_rectangle(cr, x, plot->area.origin.y, 1, plot->area.size.height);
+        sw_paint_source(cr, sw_paint_hue(marks[mark].hue, 0.6F));
+        cairo_fill(cr);
+      }
       draw_mark(cr, mark, x, plot->area.origin.y + plot->area.size.height - 7 - 9.0 * (int)mark);
     }
   }

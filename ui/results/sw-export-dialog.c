@@ -75,6 +75,7 @@ void sw_export_dialog_present(SwExporter *exporter, SwWatch *watch, const char *
   }
   sw_listen(self->format, "notify::selected", check, self);
   check(self);
+  gtk_widget_grab_focus(GTK_WIDGET(self->first));
   gtk_window_present(GTK_WINDOW(self));
 }
 

@@ -64,16 +64,15 @@ static void write_file(gpointer data)
   sw_export(table, &export->params, &export->error);
 }
 
-/* `format` takes the rows and the file's name. */
-static GString *describe(const Export *export, const char *format)
+static GString *describe(const Export *export, gboolean is_done)
 {
   g_autofree char *name = g_filename_display_basename(export->path);
   g_autofree char *rows = sw_words_rows(export->rows_total);
-  g_autofree char *sentence = sw_words_fill(format, g_steal_pointer(&rows));
   const char *warning = sw_exporter_get_size_warning(export->params.format, export->rows_total);
-  GString *text = g_string_new(sentence);
+  GString *text = g_string_new(NULL);
 
-  g_string_replace(text, "%s", name, 1);
+  g_string_printf(text, is_done ? _("Exported %s to “%s”.") : _("Exporting %s to “%s”…"), rows,
+                  name);
   if (warning)
     g_string_append_printf(text, " %s", warning);
   return text;
@@ -83,7 +82,7 @@ static gboolean show_progress(gpointer data)
 {
   SwExporter *self = data;
   guint64 total = self->export->rows_total;
-  g_autoptr(GString) text = describe(self->export, _("Exporting %s to “%s”…"));
+  g_autoptr(GString) text = describe(self->export, FALSE);
 
   sw_banner_show(self->banner, SW_TONE_INFO, total > 0 ? text->str : _("Exporting…"));
   gtk_progress_bar_set_fraction(self->bar, (double)self->export->rows_done / (double)MAX(total, 1));
@@ -108,7 +107,7 @@ static void show_outcome(gpointer owner, gpointer data)
 {
   SwExporter *self = owner;
   const Export *export = data;
-  g_autoptr(GString) text = describe(export, _("Exported %s to “%s”."));
+  g_autoptr(GString) text = describe(export, TRUE);
 
   set_export(self, NULL);
   if (export->partial_note)
@@ -130,7 +129,7 @@ static void free_export(gpointer data)
   g_free(export->table);
   g_free(export->path);
   g_free(export->partial_note);
-  sw_checkpoint_free(export->checkpoint);
+  g_clear_pointer(&export->checkpoint, sw_checkpoint_free);
   g_object_unref(export->params.cancellable);
   g_clear_error(&export->error);
 }
@@ -146,7 +145,8 @@ static void on_file_chosen(gpointer widget, const char *path)
   export->folder = g_strdup(sw_watch_get_progress(watch)->folder);
   export->table = g_strdup(self->choice.table);
   export->path = g_strdup(path);
-  export->checkpoint = sw_watch_copy_checkpoint(watch);
+  /* From the folder's own checkpoint, damage is an error and not a shorter table. */
+  export->checkpoint = sw_watch_get_run(watch) ? sw_watch_copy_checkpoint(watch) : NULL;
   export->params = (SwExportParams){.path = export->path,
                                     .format = g_str_has_suffix(path, ".npy") ? SW_EXPORT_NPY
                                                                              : self->choice.format,

@@ -213,6 +213,11 @@ static void on_row_entered(SwResults *self)
   }
 }
 
+static gboolean sw_results_grab_focus(GtkWidget *widget)
+{
+  return gtk_widget_grab_focus(GTK_WIDGET(SW_RESULTS(widget)->sheet));
+}
+
 static void sw_results_dispose(GObject *object)
 {
   SwResults *self = SW_RESULTS(object);
@@ -226,6 +231,7 @@ static void sw_results_dispose(GObject *object)
 static void sw_results_class_init(SwResultsClass *klass)
 {
   G_OBJECT_CLASS(klass)->dispose = sw_results_dispose;
+  GTK_WIDGET_CLASS(klass)->grab_focus = sw_results_grab_focus;
   view_signal = sw_signal_new(klass, "view-changed");
   g_type_ensure(SW_TYPE_SHEET);
   sw_template_load(klass, "results/sw-results.ui");

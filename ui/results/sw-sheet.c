@@ -64,6 +64,17 @@ static void lay_out_again(SwSheet *self)
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+/* Spaces are widened, since beside figures of equal width a list's would not show. */
+static char *prepare_cell(const char *cell)
+{
+  GString *text = g_string_new_len(cell, (gssize)strnlen(cell, LONGEST_CELL));
+
+  if (cell[text->len])
+    g_string_append(text, "…");
+  g_string_replace(text, " ", "\u2002", 0);
+  return g_string_free(text, FALSE);
+}
+
 static void lay_out_columns(SwSheet *self)
 {
   GtkWidget *widget = GTK_WIDGET(self);
@@ -76,7 +87,7 @@ static void lay_out_columns(SwSheet *self)
   g_array_set_size(self->edges, 0);
   g_array_append_val(self->edges, edge);
   for (guint i = 0; header[i]; i++) {
-    g_autofree char *widest = g_strndup(sw_row_cache_get_widest(self->rows, i), LONGEST_CELL);
+    g_autofree char *widest = prepare_cell(sw_row_cache_get_widest(self->rows, i));
 
     edge += MAX(sw_paint_measure(widget, widest, SW_TEXT_BODY).width + digit.width,
                 sw_paint_measure(widget, header[i], SW_TEXT_HEADING).width) +
@@ -134,7 +145,7 @@ static void draw_cells(SwSheet *self, GtkSnapshot *snapshot, const char *const *
     if (right < 0 || left > gtk_widget_get_width(widget))
       continue;
 
-    g_autofree char *text = g_strndup(cells[i], LONGEST_CELL + 1);
+    g_autofree char *text = prepare_cell(cells[i]);
     place.align = is_text(self, i) ? 0 : 1;
     place.x = is_text(self, i) ? left + PADDING : right - PADDING;
     place.max_width = right - left - 2 * PADDING;

@@ -16,6 +16,7 @@ struct _SwEditor {
   gboolean is_loading;
   char *marked_log;
   GtkTextView *view;
+  GtkLabel *path;
   SwBanner *banner;
   GtkWidget *copy_button, *notes_panel;
   GtkListBox *notes;
@@ -42,7 +43,8 @@ static void on_typed(SwEditor *self)
 static void load(SwEditor *self)
 {
   const char *text = sw_draft_get_text(self->draft);
-  gboolean is_builtin = sw_job_has_builtin_source(sw_draft_get_choices(self->draft)->job);
+  const SwJob *job = sw_draft_get_choices(self->draft)->job;
+  gboolean is_builtin = sw_job_has_builtin_source(job);
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   g_autofree char *shown = get_text(self);
   gboolean is_faithful = g_str_equal(valid, text);
@@ -50,6 +52,7 @@ static void load(SwEditor *self)
 
   gtk_text_view_set_editable(self->view, !is_builtin && is_faithful);
   gtk_widget_set_visible(self->copy_button, is_builtin);
+  sw_label_take(self->path, is_builtin ? NULL : g_filename_display_name(sw_job_get(job, "source")));
   sw_banner_show(self->banner, SW_TONE_INFO,
                  is_builtin ? _("This kernel is built in. To change it, make a copy of your own.")
                  : is_faithful ? NULL
@@ -75,7 +78,7 @@ static void on_note_activated(SwEditor *self, GtkListBoxRow *row)
     return;
   gtk_text_buffer_get_iter_at_mark(self->buffer, &place, mark);
   gtk_text_buffer_place_cursor(self->buffer, &place);
-  gtk_text_view_scroll_to_mark(self->view, mark, 0.2, FALSE, 0, 0);
+  gtk_text_view_scroll_to_mark(self->view, mark, 0, TRUE, 1, 0.4);
   gtk_widget_grab_focus(GTK_WIDGET(self->view));
 }
 
@@ -141,11 +144,10 @@ static void follow_style(SwEditor *self)
                                                  is_dark ? "Adwaita-dark" : "Adwaita"));
 }
 
-static void add_mark_style(SwEditor *self, const char *category, const char *icon, GdkRGBA color)
+static void add_mark_style(SwEditor *self, const char *category, GdkRGBA color)
 {
   g_autoptr(GtkSourceMarkAttributes) style = gtk_source_mark_attributes_new();
 
-  gtk_source_mark_attributes_set_icon_name(style, icon);
   gtk_source_mark_attributes_set_background(style, &color);
   gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(self->view), category, style,
                                       g_str_equal(category, MARK));
@@ -193,6 +195,7 @@ static void sw_editor_class_init(SwEditorClass *klass)
   g_type_ensure(GTK_SOURCE_TYPE_VIEW);
   sw_template_load(klass, "setup/sw-editor.ui");
   sw_template_child(klass, SwEditor, view);
+  sw_template_child(klass, SwEditor, path);
   sw_template_child(klass, SwEditor, banner);
   sw_template_child(klass, SwEditor, copy_button);
   sw_template_child(klass, SwEditor, notes_panel);
@@ -208,8 +211,8 @@ static void sw_editor_init(SwEditor *self)
                                  gtk_source_language_manager_get_language(
                                      gtk_source_language_manager_get_default(), "opencl"));
   gtk_text_buffer_create_tag(self->buffer, MARK, "underline", PANGO_UNDERLINE_ERROR, NULL);
-  add_mark_style(self, MARK, "dialog-error-symbolic", (GdkRGBA){0.88F, 0.11F, 0.14F, 0.16F});
-  add_mark_style(self, "warning", "dialog-warning-symbolic", (GdkRGBA){0.9F, 0.65F, 0.04F, 0.16F});
+  add_mark_style(self, MARK, (GdkRGBA){0.88F, 0.11F, 0.14F, 0.16F});
+  add_mark_style(self, "warning", (GdkRGBA){0.9F, 0.65F, 0.04F, 0.16F});
   sw_listen(adw_style_manager_get_default(), "notify::dark", follow_style, self);
   follow_style(self);
 }

@@ -13,7 +13,9 @@ struct _SwJobForm {
   SwField *size, *local;
   AdwComboRow *kernels;
   GPtrArray *arguments; /* SwField, named after their values */
+  GPtrArray *earlier;   /* while they are made again: those not yet taken over */
   SwField *mistake;
+  gboolean is_listing;
 };
 
 G_DEFINE_FINAL_TYPE(SwJobForm, sw_job_form, ADW_TYPE_BIN)
@@ -35,12 +37,27 @@ static void on_edited(SwJobForm *self, SwField *field)
   sw_draft_note_change(self->draft);
 }
 
-static SwField *add_field(SwJobForm *self, SwField *field, const char *name)
+static SwField *name_field(SwJobForm *self, SwField *field, const char *name)
 {
   gtk_widget_set_name(GTK_WIDGET(field), name);
   sw_listen(field, "edited", on_edited, self);
-  gtk_list_box_append(self->list, GTK_WIDGET(field));
-  return field;
+  return g_object_ref_sink(field);
+}
+
+static gboolean has_name(gconstpointer field, gconstpointer name)
+{
+  return g_str_equal(gtk_widget_get_name((GtkWidget *)field), name);
+}
+
+/* The field that the argument had before the kernel was built again, since the user may be typing
+ * in it; or else a new one. */
+static SwField *take_field(SwJobForm *self, const char *name)
+{
+  guint place;
+
+  if (g_ptr_array_find_with_equal_func(self->earlier, name, has_name, &place))
+    return g_ptr_array_steal_index(self->earlier, place);
+  return name_field(self, g_object_new(SW_TYPE_FIELD, "title", name, NULL), name);
 }
 
 static void add_argument(SwJobForm *self, const char *name, const char *help, const char *example,
@@ -50,20 +67,19 @@ static void add_argument(SwJobForm *self, const char *name, const char *help, co
   const char *value = sw_job_get_value(job, name), *own_help = sw_job_get_help(job, name);
   const char *given = sw_job_get_value(sw_draft_get_choices(self->draft)->original, name);
 
-  for (guint i = 0; i < self->arguments->len; i++)
-    if (g_str_equal(gtk_widget_get_name(self->arguments->pdata[i]), name))
-      return;
+  if (g_ptr_array_find_with_equal_func(self->arguments, name, has_name, NULL))
+    return;
   /* A built-in's buffers and sums are its own business. */
   if (sw_job_has_builtin_source(job) && given && g_ascii_isalpha(given[0]) && strpbrk(given, ":("))
     return;
 
-  SwField *field =
-      g_object_new(SW_TYPE_FIELD, "title", name, "help", own_help ? own_help : help, "placeholder",
-                   sw_job_is_optional(job, name) ? _("Optional") : example, NULL);
-  sw_field_set_text(field, value);
-  if (takes_file || (value && value[0] == '@'))
-    sw_field_add_file_button(field);
-  g_ptr_array_add(self->arguments, add_field(self, field, name));
+  SwField *field = take_field(self, name);
+  g_object_set(field, "help", own_help ? own_help : help, "placeholder",
+               sw_job_is_optional(job, name) ? _("Optional") : example, NULL);
+  if (!sw_field_get_text(field))
+    sw_field_set_text(field, value);
+  sw_field_offer_files(field, takes_file || (value && value[0] == '@'));
+  g_ptr_array_add(self->arguments, field);
 }
 
 static void add_parameter(SwJobForm *self, const SwParam *param)
@@ -80,40 +96,36 @@ static void add_parameter(SwJobForm *self, const SwParam *param)
   } else if (param->type.is_struct) {
     example = _("@FILE");
   } else if (param->type.width > 1) {
-    example = _("Numbers with commas between");
+    example = _("X,Y,…");
   }
 
   g_autofree char *help = sw_words_fill(kind, g_strdup(param->type_name));
   add_argument(self, param->name, help, example, is_buffer || param->type.is_struct);
 }
 
-static void on_kernel_chosen(SwJobForm *self);
-
 /* Returns the chosen kernel, or NULL. */
-static const SwKernelInfo *add_kernels(SwJobForm *self, const SwSignature *signature)
+static const SwKernelInfo *list_kernels(SwJobForm *self, const SwSignature *signature)
 {
   const char *chosen = sw_job_get(get_job(self), "kernel");
+  guint n_kernels = signature ? signature->kernels->len : 0, place = 0;
   g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
-  guint place = 0;
 
-  if (signature->kernels->len == 0)
-    return NULL;
-  for (guint i = 0; i < signature->kernels->len; i++) {
+  for (guint i = 0; i < n_kernels; i++) {
     const SwKernelInfo *kernel = signature->kernels->pdata[i];
 
     gtk_string_list_append(names, kernel->name);
     if (g_strcmp0(kernel->name, chosen) == 0)
       place = i;
   }
-  if (signature->kernels->len > 1 || chosen)
+  self->is_listing = TRUE;
+  adw_combo_row_set_model(self->kernels, G_LIST_MODEL(names));
+  adw_combo_row_set_selected(self->kernels, place);
+  self->is_listing = FALSE;
+  gtk_widget_set_visible(GTK_WIDGET(self->kernels), n_kernels > 1);
+  if (n_kernels == 0)
+    return NULL;
+  if (n_kernels > 1 || chosen)
     sw_job_set(get_job(self), "kernel", gtk_string_list_get_string(names, place));
-  if (signature->kernels->len > 1) {
-    self->kernels = g_object_new(ADW_TYPE_COMBO_ROW, "title", _("Kernel"), "model", names, NULL);
-    adw_combo_row_set_selected(self->kernels, place);
-    g_signal_connect_object(self->kernels, "notify::selected", G_CALLBACK(on_kernel_chosen), self,
-                            G_CONNECT_SWAPPED);
-    gtk_list_box_prepend(self->list, GTK_WIDGET(self->kernels));
-  }
   return signature->kernels->pdata[place];
 }
 
@@ -134,57 +146,58 @@ static void add_arguments(SwJobForm *self, const SwKernelInfo *kernel)
     add_argument(self, *name, NULL, NULL, FALSE);
 }
 
-static void fill(SwJobForm *self)
+static void place_arguments(SwJobForm *self)
 {
-  const SwSignature *signature = sw_check_get_signature(self->check);
-  const SwJob *job = get_job(self);
-  g_auto(GStrv) stages = sw_job_list_stage_kernels(job);
+  int first = gtk_list_box_row_get_index(GTK_LIST_BOX_ROW(self->local)) + 1;
 
-  /* The size stays, since the user may be typing it while the kernel is built. */
-  for (GtkWidget *next, *row = gtk_widget_get_first_child(GTK_WIDGET(self->list)); row;
-       row = next) {
-    next = gtk_widget_get_next_sibling(row);
-    if (row != GTK_WIDGET(self->size))
-      gtk_list_box_remove(self->list, row);
-  }
-  g_ptr_array_set_size(self->arguments, 0);
-  self->local = self->mistake = NULL;
-  self->kernels = NULL;
+  for (guint i = 0; i < self->earlier->len; i++)
+    gtk_list_box_remove(self->list, self->earlier->pdata[i]);
+  for (guint i = 0; i < self->arguments->len; i++) {
+    GtkWidget *field = self->arguments->pdata[i];
 
-  const SwKernelInfo *kernel = signature && !stages[0] ? add_kernels(self, signature) : NULL;
-  if (kernel && kernel->form == SW_FORM_PLAIN && !sw_job_has_builtin_source(job)) {
-    self->local = add_field(self,
-                            g_object_new(SW_TYPE_FIELD, "title", _("Local Size"), "help",
-                                         _("Work-items in a group, such as 256 or 16,16"),
-                                         "placeholder", _("Automatic"), NULL),
-                            "local");
-    sw_field_set_text(self->local, sw_job_get(job, "local"));
+    if (gtk_widget_get_focus_child(GTK_WIDGET(self->list)) == field)
+      continue;
+    if (gtk_widget_get_parent(field))
+      gtk_list_box_remove(self->list, field);
+    gtk_list_box_insert(self->list, field, first + (int)i);
   }
-  add_arguments(self, kernel);
 }
 
-/* Keeps the keyboard in the field that had it. */
-static void refill(SwJobForm *self)
+static void clear_mistake(SwJobForm *self)
 {
-  GtkWidget *focus = gtk_widget_get_focus_child(GTK_WIDGET(self->list));
-  g_autofree char *name = g_strdup(focus ? gtk_widget_get_name(focus) : NULL);
-  fill(self);
-  for (GtkWidget *row = gtk_widget_get_first_child(GTK_WIDGET(self->list)); name && row;
-       row = gtk_widget_get_next_sibling(row))
-    if (row != GTK_WIDGET(self->size) && g_str_equal(gtk_widget_get_name(row), name))
-      gtk_widget_grab_focus(row);
+  if (self->mistake)
+    sw_field_set_problem(g_steal_pointer(&self->mistake), NULL);
+}
+
+static void fill(SwJobForm *self)
+{
+  const SwJob *job = get_job(self);
+  g_auto(GStrv) stages = sw_job_list_stage_kernels(job);
+  const SwKernelInfo *kernel =
+      list_kernels(self, stages[0] ? NULL : sw_check_get_signature(self->check));
+
+  clear_mistake(self);
+  gtk_widget_set_visible(GTK_WIDGET(self->local), kernel && kernel->form == SW_FORM_PLAIN &&
+                                                      !sw_job_has_builtin_source(job));
+  self->earlier = self->arguments;
+  self->arguments = g_ptr_array_new_with_free_func(g_object_unref);
+  add_arguments(self, kernel);
+  place_arguments(self);
+  g_clear_pointer(&self->earlier, g_ptr_array_unref);
 }
 
 /* Another kernel takes other arguments, and one left over would be refused. */
 static void on_kernel_chosen(SwJobForm *self)
 {
-  const SwKernelInfo *kernel = sw_check_get_signature(self->check)
-                                   ->kernels->pdata[adw_combo_row_get_selected(self->kernels)];
-  const SwJob *original = sw_draft_get_choices(self->draft)->original;
+  if (self->is_listing)
+    return;
+
+  const SwSignature *signature = sw_check_get_signature(self->check);
+  const SwKernelInfo *kernel = signature->kernels->pdata[adw_combo_row_get_selected(self->kernels)];
   g_auto(GStrv) names = sw_job_list_values(get_job(self));
 
   for (char **name = names; *name; name++) {
-    gboolean is_used = sw_job_get_value(original, *name) != NULL;
+    gboolean is_used = sw_job_get_value(sw_draft_get_choices(self->draft)->original, *name) != NULL;
 
     for (guint i = 0; i < kernel->params->len; i++)
       is_used |= g_str_equal(((const SwParam *)kernel->params->pdata[i])->name, *name);
@@ -197,9 +210,17 @@ static void on_kernel_chosen(SwJobForm *self)
 
 static void on_replaced(SwJobForm *self)
 {
-  sw_widget_empty(self->list);
-  self->kernels = NULL;
-  self->size = add_field(self, sw_size_field_new(get_job(self)), "size");
+  g_autoptr(SwField) size = name_field(self, sw_size_field_new(get_job(self)), "size");
+
+  clear_mistake(self);
+  for (guint i = 0; i < self->arguments->len; i++)
+    gtk_list_box_remove(self->list, self->arguments->pdata[i]);
+  g_ptr_array_set_size(self->arguments, 0);
+  if (self->size)
+    gtk_list_box_remove(self->list, GTK_WIDGET(self->size));
+  self->size = size;
+  gtk_list_box_prepend(self->list, GTK_WIDGET(size));
+  sw_field_set_text(self->local, sw_job_get(get_job(self), "local"));
   fill(self);
 }
 
@@ -254,7 +275,7 @@ void sw_job_form_attach(SwJobForm *self, SwDraft *draft, SwCheck *check)
   self->draft = g_object_ref(draft);
   self->check = g_object_ref(check);
   sw_listen(draft, "replaced", on_replaced, self);
-  sw_listen(check, "signature-changed", refill, self);
+  sw_listen(check, "signature-changed", fill, self);
   sw_listen(check, "changed", show_mistake, self);
   on_replaced(self);
 }
@@ -272,12 +293,17 @@ static void sw_job_form_finalize(GObject *object)
 static void sw_job_form_class_init(SwJobFormClass *klass)
 {
   G_OBJECT_CLASS(klass)->finalize = sw_job_form_finalize;
+  g_type_ensure(SW_TYPE_FIELD);
+  sw_template_load(klass, "setup/sw-job-form.ui");
+  sw_template_child(klass, SwJobForm, list);
+  sw_template_child(klass, SwJobForm, kernels);
+  sw_template_child(klass, SwJobForm, local);
+  sw_template_callback(klass, on_kernel_chosen);
+  sw_template_callback(klass, on_edited);
 }
 
 static void sw_job_form_init(SwJobForm *self)
 {
-  self->arguments = g_ptr_array_new();
-  self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
-  gtk_widget_add_css_class(GTK_WIDGET(self->list), "boxed-list");
-  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->list));
+  self->arguments = g_ptr_array_new_with_free_func(g_object_unref);
+  gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -50,7 +50,8 @@ static void add_job(SwJobPicker *self, const SwJob *job)
   const char *origin = sw_job_get_origin(job), *about = sw_job_get(job, "description");
   g_autofree char *title = sw_job_dup_title(job);
   g_autofree char *file = g_filename_display_name(origin);
-  g_autofree char *icon = g_strdup_printf("sw-job-%s-symbolic", file);
+  g_autofree char *icon = g_strdup_printf("sw-job-%s-symbolic",
+                                          sw_job_get(job, "icon") ? sw_job_get(job, "icon") : file);
   GtkIconTheme *icons = gtk_icon_theme_get_for_display(gtk_widget_get_display(GTK_WIDGET(self)));
   GtkToggleButton *card =
       sw_card_new(gtk_icon_theme_has_icon(icons, icon) ? icon : "sw-code-symbolic", title,

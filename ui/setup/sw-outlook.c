@@ -26,7 +26,8 @@ static double round_off(double number)
 static char *describe_cost(const SwEstimate *estimate)
 {
   g_autofree char *time = sw_format_duration(round_off(estimate->total_s));
-  g_autofree char *disk = g_format_size((guint64)round_off((double)estimate->disk_bytes));
+  g_autofree char *disk =
+      sw_words_fill(_("%sB"), sw_format_rate(MAX(round_off((double)estimate->disk_bytes), 1000)));
 
   if (estimate->total_s < 0)
     return g_strdup(_("Runs until it is done or you stop it"));

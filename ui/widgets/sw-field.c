@@ -4,8 +4,8 @@
 
 struct _SwField {
   GtkListBoxRow parent;
-  GtkBox *line, *controls;
-  GtkWidget *labels;
+  GtkBox *line;
+  GtkWidget *labels, *file_button;
   GtkLabel *title, *help, *problem;
   GtkEntry *entry;
   gboolean is_setting;
@@ -85,14 +85,9 @@ static void choose_file(SwField *self)
                                                 .chosen = on_file_chosen});
 }
 
-void sw_field_add_file_button(SwField *self)
+void sw_field_offer_files(SwField *self, gboolean offers)
 {
-  GtkWidget *button = gtk_button_new_from_icon_name("document-open-symbolic");
-
-  gtk_widget_set_tooltip_text(button, _("Choose a File"));
-  sw_widget_set_label(button, _("Choose a File"));
-  sw_listen(button, "clicked", choose_file, self);
-  gtk_box_append(self->controls, button);
+  gtk_widget_set_visible(self->file_button, offers);
 }
 
 static gboolean sw_field_grab_focus(GtkWidget *widget)
@@ -124,13 +119,14 @@ static void sw_field_class_init(SwFieldClass *klass)
   edited_signal = sw_signal_new(klass, "edited");
   sw_template_load(klass, "widgets/sw-field.ui");
   sw_template_child(klass, SwField, line);
-  sw_template_child(klass, SwField, controls);
+  sw_template_child(klass, SwField, file_button);
   sw_template_child(klass, SwField, labels);
   sw_template_child(klass, SwField, title);
   sw_template_child(klass, SwField, help);
   sw_template_child(klass, SwField, problem);
   sw_template_child(klass, SwField, entry);
   sw_template_callback(klass, on_changed);
+  sw_template_callback(klass, choose_file);
 }
 
 static void sw_field_init(SwField *self)

@@ -20,5 +20,5 @@ void sw_field_edit(SwField *self, const char *text);
 /* Adds a widget that takes the room between the name and the value. */
 void sw_field_add_middle(SwField *self, GtkWidget *widget);
 
-/* Adds a button that puts the path of a file, after an @, into the field. */
-void sw_field_add_file_button(SwField *self);
+/* Shows a button that puts the path of a file, after an @, into the field. */
+void sw_field_offer_files(SwField *self, gboolean offers);
