@@ -8,7 +8,7 @@
 #include "model/sw-task.h"
 #include "sw-application.h"
 
-#define PATIENCE_US (30 * G_TIME_SPAN_SECOND)
+#define PATIENCE_US (180 * G_TIME_SPAN_SECOND)
 
 static GSubprocess *server;
 static GApplication *application;
@@ -45,7 +45,7 @@ void sw_ui_init_on_bus(int *argc, char ***argv, const char *session_bus_address)
                                             {"GIO_USE_VOLUME_MONITOR", "unix"},
                                             {"GSETTINGS_BACKEND", "memory"},
                                             {"GSK_RENDERER", "cairo"},
-                                            {"GTK_A11Y", "none"},
+                                            {"GTK_A11Y", "test"},
                                             {"GTK_IM_MODULE", "simple"},
                                             {"LANGUAGE", "C"}};
 

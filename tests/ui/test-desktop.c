@@ -139,8 +139,8 @@ static guint check_names(GtkWidget *widget)
     if (!gtk_test_accessible_has_property(accessible, GTK_ACCESSIBLE_PROPERTY_LABEL) &&
         !gtk_test_accessible_has_relation(accessible, GTK_ACCESSIBLE_RELATION_LABELLED_BY) &&
         !has_words(widget) && !ADW_IS_SPLIT_BUTTON(gtk_widget_get_parent(widget)))
-      g_test_fail_printf("A %s in a %s has no name", G_OBJECT_TYPE_NAME(widget),
-                         G_OBJECT_TYPE_NAME(gtk_widget_get_parent(widget)));
+      g_error("A %s in a %s has no name", G_OBJECT_TYPE_NAME(widget),
+              G_OBJECT_TYPE_NAME(gtk_widget_get_parent(widget)));
     return 1;
   }
   for (GtkWidget *child = gtk_widget_get_first_child(widget); child;

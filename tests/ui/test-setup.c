@@ -177,8 +177,8 @@ static void test_choosing_among_kernels(void)
   g_assert_null(sw_ui_find("unused"));
   sw_ui_fill("pair", "1,2");
   sw_ui_fill("size", "6");
-  sw_ui_fill("local", "4");
-  see_beside("local", "must divide");
+  sw_ui_fill("local", "2,2");
+  see_beside("local", "dimensions");
   sw_ui_fill("local", "3");
   sw_ui_press("Start");
   sw_ui_wait_for_end(window, SW_RUN_COMPLETE);
