@@ -1,1 +1,8 @@
-core_sources += files('sw-buffers.c', 'sw-channel.c', 'sw-inbox.c', 'sw-outbox.c', 'sw-worker.c')
+core_sources += files(
+  'sw-buffers.c',
+  'sw-channel.c',
+  'sw-inbox.c',
+  'sw-lookout.c',
+  'sw-outbox.c',
+  'sw-worker.c',
+)

@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "runner/sw-lookout.h"
 #include "runner/sw-outbox.h"
 
 struct SwWorker {
   SwChannel *channel;
   SwInbox *inbox;
   SwOutbox *outbox;
+  SwLookout *lookout; /* NULL on a device with no limit */
   SwOpen open;
   const char *folder;
   const SwPlan *plan;
@@ -53,6 +55,9 @@ SwWorker *sw_worker_new(SwChannel *channel, SwInbox *inbox, const SwOpen *open, 
   self->reported = self->committed = (SwTally){.fraction = -1, .score = NAN};
   self->slices = g_array_new(FALSE, FALSE, sizeof(SwSlice));
   get_wish(self, TRUE);
+  if (self->pace.limit_ms > 0)
+    self->lookout =
+        sw_lookout_new(channel, self->pace.limit_ms, compute->device->compiles_at_launch);
   self->started_us = self->committed_us = g_get_monotonic_time();
   return self;
 }
@@ -114,10 +119,18 @@ G_NORETURN static void leave(const GError *error, gpointer data)
   _Exit(1);
 }
 
+static void watch(const SwLaunch *launch, gboolean is_smallest, gpointer data)
+{
+  SwWorker *self = data;
+
+  if (self->lookout)
+    sw_lookout_add(self->lookout, launch, is_smallest);
+}
+
 SwPipelineParams sw_worker_get_pipeline_params(SwWorker *self)
 {
   return (SwPipelineParams){
-      .pace = &self->pace, .late = tell_late, .lost = leave, .late_data = self};
+      .pace = &self->pace, .late = tell_late, .lost = leave, .submitted = watch, .late_data = self};
 }
 
 static gboolean ask(SwWorker *self, gboolean waits)

@@ -18,3 +18,6 @@ typedef struct {
 
 /* `slice_ms` 0 takes the profile's own. A slice time too near the device's limit is lowered. */
 SwPace sw_pace_make(const SwDevice *device, SwProfile profile, double slice_ms);
+
+/* Fails with SW_ERROR_TOO_SLOW for a launch that has run for half the limit. */
+gboolean sw_pace_check_time(double limit_ms, double time_ms, GError **error);

@@ -1,6 +1,5 @@
 #include "slicer/sw-pipeline.h"
 
-#include "base/sw-size.h"
 #include "slicer/sw-timing.h"
 
 #define SPIN_US 250 /* a sleep overshoots by about 60 us, too much for a launch this short */
@@ -149,6 +148,8 @@ gboolean sw_pipeline_submit(SwPipeline *self, SwLaunch *launch, GError **error)
   if (launch->units <= sizer->reach + sizer->reach / 2)
     flight->expected_us = (gint64)((double)launch->units * sizer->unit_ms * 1e3);
   self->submitted++;
+  if (self->params.submitted)
+    self->params.submitted(launch, flight->is_smallest, self->params.late_data);
   return TRUE;
 }
 
@@ -161,19 +162,6 @@ static gboolean get_status(cl_event event, cl_int *status, GError **error)
     return TRUE;
   return sw_fail(error, SW_ERROR_LOST, _("The driver ended a launch with error %d."),
                  answer == CL_SUCCESS ? *status : answer);
-}
-
-static gboolean check_limit(const SwPipeline *self, double time_ms, GError **error)
-{
-  double limit_ms = self->params.pace->limit_ms;
-
-  if (limit_ms <= 0 || time_ms < limit_ms / 2)
-    return TRUE;
-
-  g_autofree char *time = sw_format_duration(time_ms / 1e3);
-  g_autofree char *limit = sw_format_duration(limit_ms / 1e3);
-  return sw_fail(error, SW_ERROR_TOO_SLOW,
-                 _("A launch ran for %s, too near the device’s limit of %s."), time, limit);
 }
 
 static gboolean tell_late(const SwPipeline *self, const Flight *flight, double time_ms,
@@ -248,7 +236,8 @@ static gboolean poll_until_done(SwPipeline *self, Flight *flight, GError **error
       if (!tell_late(self, flight, (double)running_us / 1e3, error))
         return FALSE;
     }
-    if (kernel_status != CL_COMPLETE && !check_limit(self, (double)running_us / 1e3, error))
+    if (kernel_status != CL_COMPLETE &&
+        !sw_pace_check_time(self->params.pace->limit_ms, (double)running_us / 1e3, error))
       return FALSE;
     doze(self, flight, now_us);
   }
@@ -294,9 +283,9 @@ static SwLaunch *retire_oldest(SwPipeline *self, GError **error)
   }
 
   /* Some drivers report success for a launch that they killed. */
-  if (!check_limit(self, duration.time_ms, NULL) &&
+  if (!sw_pace_check_time(self->params.pace->limit_ms, duration.time_ms, NULL) &&
       (!tell_late(self, flight, duration.time_ms, error) ||
-       !check_limit(self, duration.time_ms, error)))
+       !sw_pace_check_time(self->params.pace->limit_ms, duration.time_ms, error)))
     return NULL;
   return launch;
 }

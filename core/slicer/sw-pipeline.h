@@ -50,7 +50,9 @@ typedef struct {
   /* Called with the error of a wait that fails, before anything else touches the driver. May be
    * NULL. */
   void (*lost)(const GError *error, gpointer data);
-  gpointer late_data; /* for both */
+  /* Called for each launch that is submitted. May be NULL. */
+  void (*submitted)(const SwLaunch *launch, gboolean is_smallest, gpointer data);
+  gpointer late_data; /* for all three */
 } SwPipelineParams;
 
 /* `compute` must outlive the pipeline. */

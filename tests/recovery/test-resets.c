@@ -27,7 +27,9 @@ static void test_reset(gconstpointer data)
     sw_assert_status(output, 0);
     g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), ==, 1);
     sw_drill_check(&drill);
-    g_assert_cmpfloat(sw_drill_get_number(&output, "restarts"), >=, 1);
+    /* States that one launch failed to advance are simply advanced by the next. */
+    if (row->kind != SW_DRILL_STEP || !g_str_equal(row->manner, "silent-once"))
+      g_assert_cmpfloat(sw_drill_get_number(&output, "restarts"), >=, 1);
   }
 }
 
@@ -65,6 +67,22 @@ static void test_limit_is_lower(gconstpointer data)
   g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), >=, 1);
   sw_assert_contains(output.err, "timed out");
   g_assert_null(strstr(output.err, "crashed"));
+}
+
+/* With cheap items the runner is nearly always inside a blocking read when one hangs. */
+static void test_hang_during_transfer(void)
+{
+  for (int launch = 20; launch < 23; launch++) {
+    const SwTestWatchdog watchdog = {.limit_ms = 1000, .manner = "hang", .kill_at = launch};
+    g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
+    const SwDrill drill = {SW_DRILL_EMIT, 128, (const char *const *)env,
+                           SW_WORDS("--slice-ms", "2"), .size = 8 * SW_DRILL_SIZE};
+    sw_test_remove_tree(sw_test_path("run"));
+    g_auto(SwTestOutput) output = sw_drill_run(&drill);
+    sw_assert_status(output, 0);
+    sw_assert_contains(output.err, "timed out");
+    sw_drill_check(&drill);
+  }
 }
 
 static void test_retries_are_few(void)
@@ -108,6 +126,7 @@ int main(int argc, char **argv)
     add("/after-resume", (Case){kind, "silent"}, test_reset_after_resume);
   add("/limit-is-lower", (Case){SW_DRILL_EMIT, "abort"}, test_limit_is_lower);
   add("/limit-is-lower", (Case){SW_DRILL_IN_PLACE, "nvidia"}, test_limit_is_lower);
+  g_test_add_func("/hang-during-transfer", test_hang_during_transfer);
   g_test_add_func("/retries-are-few", test_retries_are_few);
   return g_test_run();
 }

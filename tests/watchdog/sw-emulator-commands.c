@@ -158,7 +158,8 @@ static cl_int CL_API_CALL get_event_info(cl_event event, cl_event_info name, siz
 {
   /* In this order, so that no event is seen to complete after the launch that was killed. */
   cl_int status = sw_below->clGetEventInfo(event, name, room, value, size_out);
-  if (name != CL_EVENT_COMMAND_EXECUTION_STATUS || !sw_emulator_is_cut_off())
+  if (name != CL_EVENT_COMMAND_EXECUTION_STATUS || !sw_emulator_is_cut_off() ||
+      sw_emulator_precedes_kill(event))
     return status;
   return sw_emulator_reply(&sw_emulator_get_manner()->event_status, sizeof(cl_int), room, value,
                            size_out);

@@ -35,6 +35,7 @@ static struct {
   GQueue launches;
   GThread *thread;
   guint64 launch_count;
+  cl_ulong killed_start_ns;
   gboolean has_claimed, is_cut_off, is_exiting;
 } state;
 
@@ -103,8 +104,24 @@ gboolean sw_emulator_skips_kernels(void)
   return state.has_claimed && settings.manner->kill != SW_KILL_SILENT_ONCE;
 }
 
-static void cut_off(void)
+static cl_ulong get_time_ns(cl_event event, cl_profiling_info name, cl_ulong fallback_ns)
 {
+  cl_ulong time_ns;
+  return sw_below->clGetEventProfilingInfo(event, name, sizeof time_ns, &time_ns, NULL) ==
+                 CL_SUCCESS
+             ? time_ns
+             : fallback_ns;
+}
+
+gboolean sw_emulator_precedes_kill(cl_event event)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&state.lock);
+  return get_time_ns(event, CL_PROFILING_COMMAND_END, G_MAXUINT64) < state.killed_start_ns;
+}
+
+static void cut_off(const Launch *launch)
+{
+  state.killed_start_ns = get_time_ns(launch->event, CL_PROFILING_COMMAND_START, 0);
   state.is_cut_off = TRUE;
   if (settings.manner->kill != SW_KILL_ABORT)
     return;
@@ -125,12 +142,12 @@ static gboolean check_launch(Launch *launch)
 
   if (status <= CL_COMPLETE) {
     if (launch->is_doomed && settings.manner->kill < SW_KILL_SILENT)
-      cut_off();
+      cut_off(launch);
     return TRUE;
   }
   if (status == CL_RUNNING && (guint64)(now_us - launch->started_us) > settings.limit_ms * 1000) {
     log_kill("limit");
-    cut_off();
+    cut_off(launch);
   }
   return FALSE;
 }

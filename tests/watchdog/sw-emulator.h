@@ -42,6 +42,9 @@ void sw_emulator_watch(cl_event launch, gboolean is_doomed);
  * more is asked of it from then on. */
 gboolean sw_emulator_is_cut_off(void);
 
+/* Whether a command had ended when the launch that was killed began. */
+gboolean sw_emulator_precedes_kill(cl_event event);
+
 /* Whether kernels are now skipped with no sign of it. */
 gboolean sw_emulator_skips_kernels(void);
 
