@@ -1,7 +1,7 @@
 #include "api/sw-api-program.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define FIRST_LINE "#line 1 \"<source>\"\n" /* NVIDIA ignores a mark that names no file */
+#define FIRST_LINE "#line 1\n"
 
 gboolean sw_api_read_range(SwRange *range, cl_uint dims, const size_t *offset, const size_t *global,
                            const size_t *local, GError **error)
@@ -103,17 +103,51 @@ static cl_int read_fixed(SwRange *range, const SlicewatchRange *given)
   return sw_extent_count(groups) <= SW_RANGE_MAX_GROUPS ? CL_SUCCESS : CL_INVALID_VALUE;
 }
 
+typedef struct {
+  cl_context context;
+  cl_uint n_devices;
+  const cl_device_id *devices;
+  const char *options;
+} Build;
+
+/* `*program` is set even if the build fails, unless no program could be created. */
+static cl_int build(const Build *self, const char **parts, cl_uint n_parts, cl_program *program)
+{
+  cl_int status;
+
+  *program = clCreateProgramWithSource(self->context, n_parts, parts, NULL, &status);
+  return status != CL_SUCCESS
+             ? status
+             : clBuildProgram(*program, self->n_devices, self->devices, self->options, NULL, NULL);
+}
+
+static cl_int build_sliceable(const Build *self, const char *own, const SwRange *fixed,
+                              cl_program *program)
+{
+  g_autofree char *prelude = sw_plain_prelude_new(fixed, FALSE);
+  const char *parts[] = {prelude, FIRST_LINE, own};
+  cl_int status = build(self, parts, G_N_ELEMENTS(parts), program);
+  g_auto(cl_program) bare = NULL;
+
+  /* NVIDIA's log ignores #line, so an error of the caller's own is shown on their text alone. */
+  if (status == CL_BUILD_PROGRAM_FAILURE && build(self, &own, 1, &bare) == status) {
+    clReleaseProgram(*program);
+    *program = g_steal_pointer(&bare);
+  }
+  return status;
+}
+
 cl_int slicewatch_build_program(cl_program *program, cl_uint n_devices, const cl_device_id *devices,
                                 const char *options, const SlicewatchRange *only_range)
 {
-  cl_context context;
+  Build how = {NULL, n_devices, devices, options};
   SwRange range, earlier;
   cl_int status = only_range ? read_fixed(&range, only_range) : CL_SUCCESS;
 
   if (!program || !*program)
     return CL_INVALID_PROGRAM;
   if (status == CL_SUCCESS)
-    status = clGetProgramInfo(*program, CL_PROGRAM_CONTEXT, sizeof context, &context, NULL);
+    status = clGetProgramInfo(*program, CL_PROGRAM_CONTEXT, sizeof how.context, &how.context, NULL);
   if (status != CL_SUCCESS)
     return status;
 
@@ -126,13 +160,11 @@ cl_int slicewatch_build_program(cl_program *program, cl_uint n_devices, const cl
   if (!own)
     own = g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
 
-  g_autofree char *prelude = sw_plain_prelude_new(only_range ? &range : NULL, FALSE);
-  const char *parts[] = {prelude, FIRST_LINE, own};
-  cl_program sliceable =
-      clCreateProgramWithSource(context, G_N_ELEMENTS(parts), parts, NULL, &status);
-  if (status != CL_SUCCESS)
-    return status;
-  clReleaseProgram(*program);
-  *program = sliceable;
-  return clBuildProgram(sliceable, n_devices, devices, options, NULL, NULL);
+  cl_program built = NULL;
+  status = build_sliceable(&how, own, only_range ? &range : NULL, &built);
+  if (built) {
+    clReleaseProgram(*program);
+    *program = built;
+  }
+  return status;
 }

@@ -14,7 +14,7 @@ typedef struct SlicewatchRange {
 
 /* Replaces clBuildProgram(), and returns what it would. `*program`, which must have been created
  * from source, is released and replaced by a program whose kernels can be sliced. It is replaced if
- * the build fails too: ask the new one for the log, which has your own line numbers.
+ * the build fails too: ask the new one for the log, whose errors have your own line numbers.
  *
  * With `only_range` NULL, the kernels can be sliced over any range within the manual's limits.
  * Otherwise they can be sliced over that range alone, however large, and find their ids faster.
