@@ -6,7 +6,7 @@
 typedef struct {
   SwDevice *device;
   cl_context context;
-  cl_command_queue queue; /* in order; for transfers, never for slices */
+  cl_command_queue queue; /* in order, and does not time its commands */
 } SwCompute;
 
 /* Copies `device`. Makes a context of its own if `context` is NULL, else retains that one. */

@@ -25,21 +25,22 @@ static cl_mem get_memory(const SwFlag *self)
   return sw_buffers_get(self->run->buffers, (guint)self->run->plan->flag);
 }
 
-gboolean sw_flag_enqueue_reset(const SwFlag *self, cl_command_queue queue, GError **error)
+gboolean sw_flag_enqueue_reset(const SwFlag *self, GError **error)
 {
-  return SW_CL(error, clEnqueueWriteBuffer, queue, get_memory(self), CL_FALSE, 0, self->size_bytes,
-               self->zeros, 0, NULL, NULL);
+  return SW_CL(error, clEnqueueWriteBuffer, self->run->compute->queue, get_memory(self), CL_FALSE,
+               0, self->size_bytes, self->zeros, 0, NULL, NULL);
 }
 
-gboolean sw_flag_read(SwFlag *self, cl_command_queue queue, gboolean *is_late, GError **error)
+gboolean sw_flag_read(SwFlag *self, cl_event *late, GError **error)
 {
+  cl_command_queue queue = self->run->compute->queue;
   g_auto(cl_event) event = NULL;
   cl_int status = CL_QUEUED;
 
-  if (!SW_CL(error, clEnqueueReadBuffer, queue, get_memory(self), is_late == NULL, 0,
-             self->size_bytes, self->seen.data, 0, NULL, is_late ? &event : NULL))
+  if (!SW_CL(error, clEnqueueReadBuffer, queue, get_memory(self), late == NULL, 0, self->size_bytes,
+             self->seen.data, 0, NULL, late ? &event : NULL))
     return FALSE;
-  if (!is_late)
+  if (!late)
     return TRUE;
   if (!SW_CL(error, clFlush, queue))
     return FALSE;
@@ -47,7 +48,8 @@ gboolean sw_flag_read(SwFlag *self, cl_command_queue queue, gboolean *is_late, G
   gint64 end_us = g_get_monotonic_time() + PATIENCE_US;
   while (status > CL_COMPLETE && g_get_monotonic_time() < end_us)
     clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-  *is_late = status != CL_COMPLETE;
+  if (status != CL_COMPLETE)
+    *late = g_steal_pointer(&event);
   return TRUE;
 }
 

@@ -14,11 +14,12 @@ typedef struct {
 gboolean sw_flag_init(SwFlag *self, const SwPlainRun *run, GError **error);
 void sw_flag_clear(SwFlag *self);
 
-gboolean sw_flag_enqueue_reset(const SwFlag *self, cl_command_queue queue, GError **error);
+/* This and the next use the compute's own queue. */
+gboolean sw_flag_enqueue_reset(const SwFlag *self, GError **error);
 
-/* Reads the flag once all in the queue has run. If `is_late` is not NULL it waits only briefly, and
- * then says so there; the flag is known when the queue has been seen to finish. */
-gboolean sw_flag_read(SwFlag *self, cl_command_queue queue, gboolean *is_late, GError **error);
+/* Reads the flag once all in the queue has run. If `late` is not NULL it waits only briefly, and
+ * then puts the read's event there, for the caller to wait for and release. */
+gboolean sw_flag_read(SwFlag *self, cl_event *late, GError **error);
 
 /* By the last read. */
 gboolean sw_flag_says_stop(const SwFlag *self);

@@ -128,7 +128,8 @@ static SwLaunch *begin_rounds(SwPlainRun *run)
   return launch;
 }
 
-static gboolean enqueue_round(Rounds *self, SwLaunch *launch, gboolean is_last, GError **error)
+static gboolean enqueue_round(Rounds *self, SwLaunch *launch, cl_command_queue queue,
+                              gboolean is_last, GError **error)
 {
   const SwPlainRun *run = self->run;
 
@@ -137,10 +138,10 @@ static gboolean enqueue_round(Rounds *self, SwLaunch *launch, gboolean is_last, 
 
     /* Launches that are flushed together may share one timeout. */
     if (!bind_step(self, step, error) ||
-        !sw_plain_slicer_enqueue_whole(
-            &step->slicer, launch->queue, launch->first ? NULL : &launch->first,
-            is_last && i + 1 == run->round_end ? &launch->last : NULL, error) ||
-        (get_limit_ms(self) > 0 && !SW_CL(error, clFlush, launch->queue)))
+        !sw_plain_slicer_enqueue_whole(&step->slicer, queue, launch->first ? NULL : &launch->first,
+                                       is_last && i + 1 == run->round_end ? &launch->last : NULL,
+                                       error) ||
+        (get_limit_ms(self) > 0 && !SW_CL(error, clFlush, queue)))
       return FALSE;
     launch->units += sw_plain_slicer_count_groups(&step->slicer);
     launch->slice.items += sw_extent_count(step->stage->size);
@@ -166,44 +167,54 @@ static gboolean launch_counted_rounds(Rounds *self, GError **error)
 
   launch->units = 0;
   for (rounds = CLAMP(rounds, 1, run->plan->repeat - self->round); rounds > 0; rounds--) {
-    if (!enqueue_round(self, launch, rounds == 1, error))
+    if (!enqueue_round(self, launch, launch->queue, rounds == 1, error))
       return FALSE;
     end_round(self);
   }
   return sw_plain_run_submit(run, launch, error);
 }
 
-/* A slice of whole rounds that are each waited for, until its time is up. Where there is a limit,
- * a round that takes long is left to the pipeline, which watches the clock. */
+/* Runs rounds one by one for about half a slice. Where there is a limit, it stops at a round that
+ * takes long, and sets `late`. The last round is left for the caller to end. */
+static gboolean run_while_prompt(Rounds *self, SwLaunch *launch, cl_event *late, GError **error)
+{
+  const SwPlainRun *run = self->run;
+  double half_ms = sw_pipeline_get_work_ms(run->serial) / 2;
+  gint64 end_us = g_get_monotonic_time() + (gint64)(half_ms * 1e3);
+
+  for (;;) {
+    if (!sw_flag_enqueue_reset(&self->flag, error) ||
+        !enqueue_round(self, launch, run->compute->queue, FALSE, error) ||
+        !sw_flag_read(&self->flag, get_limit_ms(self) > 0 ? late : NULL, error))
+      return FALSE;
+    if (*late || g_get_monotonic_time() >= end_us || is_last_round(self))
+      return sw_sentinel_post(run->sentinel, run->compute->queue, error);
+    end_round(self);
+  }
+}
+
+/* A slice of whole rounds whose flag is read after each. A queue that times its commands nearly
+ * doubles what such a round costs, so the pipeline's has only a marker on either side of them. */
 static gboolean run_flagged_rounds(Rounds *self, GError **error)
 {
   SwPlainRun *run = self->run;
+  g_auto(cl_event) late = NULL;
 
   if (!sw_plain_run_drain(run, error))
     return FALSE;
   run->current = run->serial;
 
   SwLaunch *launch = begin_rounds(run);
-  /* The last round may begin just before this. */
-  double half_ms = sw_pipeline_get_work_ms(run->serial) / 2;
-  gint64 end_us = g_get_monotonic_time() + (gint64)(half_ms * 1e3);
-  gboolean is_late = FALSE;
-
   launch->units = 0;
-  for (;;) {
-    if (!sw_flag_enqueue_reset(&self->flag, launch->queue, error) ||
-        !enqueue_round(self, launch, FALSE, error) ||
-        !sw_flag_read(&self->flag, launch->queue, get_limit_ms(self) > 0 ? &is_late : NULL, error))
-      return FALSE;
-    if (is_late || g_get_monotonic_time() >= end_us || is_last_round(self))
-      break;
-    end_round(self);
-  }
+  if (!SW_CL(error, clEnqueueMarkerWithWaitList, launch->queue, 0, NULL, &launch->first) ||
+      !SW_CL(error, clFinish, launch->queue) || !run_while_prompt(self, launch, &late, error) ||
+      !SW_CL(error, clEnqueueMarkerWithWaitList, launch->queue, late ? 1 : 0, late ? &late : NULL,
+             &launch->last))
+    return FALSE;
 
   /* Unless it finds the slice ended, the pipeline sleeps for as long as the whole should take. */
-  if (!SW_CL(error, clEnqueueMarkerWithWaitList, launch->queue, 0, NULL, &launch->last) ||
-      (!is_late && !SW_CL(error, clFinish, launch->queue)) ||
-      !sw_plain_run_submit(run, launch, error) || !sw_plain_run_drain(run, error))
+  if ((!late && !SW_CL(error, clFinish, launch->queue)) ||
+      !sw_pipeline_submit(run->serial, launch, error) || !sw_plain_run_drain(run, error))
     return FALSE;
   end_round(self);
   return TRUE;
@@ -214,8 +225,7 @@ static gboolean begin_pass(Rounds *self, const SwPlainStep *step, GError **error
   SwPlainRun *run = self->run;
 
   if (run->plan->flag >= 0 && is_at_round_start(self) &&
-      (!sw_plain_run_drain(run, error) ||
-       !sw_flag_enqueue_reset(&self->flag, run->compute->queue, error) ||
+      (!sw_plain_run_drain(run, error) || !sw_flag_enqueue_reset(&self->flag, error) ||
        !SW_CL(error, clFinish, run->compute->queue)))
     return FALSE;
   self->pipeline = run->current;
@@ -230,8 +240,8 @@ static gboolean end_pass(Rounds *self, SwPlainStep *step, GError **error)
   self->pipeline = NULL;
   if (++self->step != run->round_end || step->stage->when != SW_STAGE_EACH)
     return TRUE;
-  if (run->plan->flag >= 0 && (!sw_plain_run_drain(run, error) ||
-                               !sw_flag_read(&self->flag, run->compute->queue, NULL, error)))
+  if (run->plan->flag >= 0 &&
+      (!sw_plain_run_drain(run, error) || !sw_flag_read(&self->flag, NULL, error)))
     return FALSE;
   end_round(self);
   return TRUE;
