@@ -70,7 +70,9 @@ static void on_ended(SwWindow *self, SwWatch *watch)
 
   sw_run_list_set_live(self->run_list, NULL);
   sw_setup_page_set_blocked(self->setup_page, FALSE);
-  if (progress->folder || !self->is_live_new) {
+  /* A mistake in the job is shown where it can be mended. */
+  if (!self->is_live_new ||
+      (progress->folder && !g_error_matches(progress->error, SW_ERROR, SW_ERROR_BUILD))) {
     sw_window_enable_actions(self);
     notify(self, watch);
     return;

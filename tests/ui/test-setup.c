@@ -210,7 +210,7 @@ static void test_from_template_to_command_line(void)
 
   sw_ui_click(gtk_widget_get_last_child(sw_ui_get("open_button")));
   sw_ui_press("Item Search…");
-  sw_ui_choose_file(sw_test_path("item.job"));
+  sw_ui_choose_file(sw_test_path("item"));
   sw_ui_fill("least_steps", "500");
   sw_ui_key("ctrl+shift+c");
 

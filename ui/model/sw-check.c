@@ -40,7 +40,8 @@ static gpointer prepare(gpointer owner)
 {
   SwCheck *self = owner;
   const SwChoices *choices = sw_draft_get_choices(self->draft);
-  gboolean is_builtin = sw_job_has_builtin_source(choices->job);
+  /* A job file can name a built-in source too, and change it with macros. */
+  gboolean is_builtin = !g_path_is_absolute(sw_job_get_origin(choices->job));
 
   if (!self->is_active || !self->is_pending || self->timer)
     return NULL;

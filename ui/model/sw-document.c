@@ -39,19 +39,31 @@ static gboolean write_text(const char *path, const char *text, GError **error)
          sw_fail(error, SW_ERROR_STORE, "%s.", cause->message);
 }
 
+static gboolean check_is_new(const char *path, GError **error)
+{
+  g_autofree char *name = g_filename_display_basename(path);
+
+  return !g_file_test(path, G_FILE_TEST_EXISTS) ||
+         sw_fail(error, SW_ERROR_INPUT, _("“%s” already exists. Choose another name."), name);
+}
+
+gboolean sw_document_complete_path(char **path, GError **error)
+{
+  if (sw_document_is_job_path(*path))
+    return TRUE;
+
+  g_autofree char *typed = *path;
+  *path = g_strconcat(typed, ".job", NULL);
+  return check_is_new(*path, error);
+}
+
 /* The user has agreed to replace the job file, and knows nothing of this one. Returns its path. */
 static char *create_source(const char *job_path, const char *text, GError **error)
 {
   g_autofree char *stem = g_strndup(job_path, strlen(job_path) - strlen(".job"));
   g_autofree char *path = g_strconcat(stem, ".cl", NULL);
-  g_autofree char *name = g_filename_display_basename(path);
 
-  if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-    g_set_error(error, SW_ERROR, SW_ERROR_INPUT, _("“%s” already exists. Choose another name."),
-                name);
-    return NULL;
-  }
-  return write_text(path, text, error) ? g_steal_pointer(&path) : NULL;
+  return check_is_new(path, error) && write_text(path, text, error) ? g_steal_pointer(&path) : NULL;
 }
 
 gboolean sw_document_create(SwDocument *self, const char *path, GError **error)

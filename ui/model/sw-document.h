@@ -25,3 +25,7 @@ gboolean sw_document_create_from_template(SwDocument *self, const char *form, co
 gboolean sw_document_save_source(const SwDocument *self, char **last_seen, GError **error);
 
 gboolean sw_document_is_job_path(const char *path);
+
+/* Adds .job to a path that the user chose without it. Fails if that is a file's name, since the
+ * user has not agreed to replace it. */
+gboolean sw_document_complete_path(char **path, GError **error);

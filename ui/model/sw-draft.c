@@ -169,6 +169,8 @@ static void create_files(gpointer data)
 {
   Errand *errand = data;
 
+  if (!sw_document_complete_path(&errand->path, &errand->error))
+    return;
   if (errand->form) {
     sw_document_clear(&errand->document);
     sw_document_create_from_template(&errand->document, errand->form, errand->path, &errand->error);
@@ -195,7 +197,8 @@ static void save_files(gpointer data)
   if (!g_str_equal(document->text, errand->saved_text) &&
       !sw_document_save_source(document, &errand->saved_text, &errand->error))
     return;
-  if (errand->path && sw_job_save(document->job, errand->path, &errand->error))
+  if (errand->path && sw_document_complete_path(&errand->path, &errand->error) &&
+      sw_job_save(document->job, errand->path, &errand->error))
     sw_document_open(document, errand->path, &errand->error);
 }
 

@@ -187,7 +187,7 @@ gboolean sw_image_make(SwImage *self, SwTable *table, guint most_width, guint mo
 
   Samples samples = {schema, MIN(schema->shape[0], 2 * (guint64)self->width),
                      MIN(schema->shape[1], 2 * (guint64)self->height), NULL, holds_colors(schema)};
-  g_autofree double *values = samples.values = g_new(double, (gsize)samples.width *samples.height);
+  g_autofree double *values = samples.values = g_new0(double, (gsize)samples.width *samples.height);
   for (gsize i = 0; i < (gsize)samples.width * samples.height; i++)
     values[i] = NAN;
   if (!read_samples(&samples, table, error))

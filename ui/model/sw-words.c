@@ -42,8 +42,9 @@ char *sw_words_state(SwRunState state, double fraction, gboolean is_guess)
 
   if (fraction < 0 || !states[state].with_share)
     return g_strdup(_(states[state].plain));
-  return sw_words_fill(_(states[state].with_share),
-                       sw_words_fill(is_guess ? "≈%s" : "%s", sw_words_percent(fraction)));
+  return sw_words_fill(
+      _(states[state].with_share),
+      sw_words_fill(is_guess ? "≈%s" : "%s", sw_words_percent(MIN(fraction, 0.99))));
 }
 
 char *sw_words_rows(guint64 rows)

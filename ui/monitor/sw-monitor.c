@@ -123,9 +123,9 @@ static void show_averages(SwMonitor *self, const SwProgress *progress)
     work_s += total.work_ms / 1000;
     held_s += total.to_s - total.from_s;
   }
-  sw_tile_take(self->rate_tile, _("Rate"),
+  sw_tile_take(self->rate_tile, _("Average Rate"),
                view ? sw_format_rate((double)progress->items / span_s) : NULL,
-               view ? g_strdup(_("items/s on average")) : NULL);
+               view ? g_strdup(_("items a second")) : NULL);
   sw_tile_take(self->busy_tile, _("Device Busy"),
                held_s > 0 ? sw_words_percent(MIN(work_s / held_s + 0.005, 1)) : NULL,
                held_s > 0 ? g_strdup(_("on average")) : NULL);

@@ -89,6 +89,12 @@ static void add_bars(const SwPlot *plot, cairo_t *cr, Reach reach)
 
     if (bin.count == 0)
       continue;
+    /* Only a single slice has ends of its own: gaps between bins would be an artefact. */
+    if (bin.count > 1) {
+      bin.from_s = plot->view->from_s + i * plot->view->width_s;
+      bin.to_s = MAX(bin.to_s, MIN(bin.from_s + plot->view->width_s, plot->view->end_s));
+    }
+
     double left = MIN(round(MAX(sw_plot_x(plot, bin.from_s), 0)), edge - 1);
     double width = MAX(round(MIN(sw_plot_x(plot, bin.to_s), edge)) - left, 1);
     double top = MIN(round(sw_plot_y(plot, bin.peak.time_ms)) - 1, bottom - 2);

@@ -107,7 +107,8 @@ static void show_state(SwResults *self)
                   sw_words_fill(_("%s selected"), sw_words_rows(selection.end - selection.first)));
   else
     sw_label_take(self->count, table ? sw_words_rows(n_rows) : g_strdup(""));
-  sw_label_show(self->note, table ? sw_table_get_partial_note(table) : NULL);
+  sw_label_show(self->note,
+                table && (n_rows > 0 || !is_live) ? sw_table_get_partial_note(table) : NULL);
   sw_label_show(self->empty, problem      ? problem
                              : n_rows > 0 ? NULL
                              : is_live    ? _("Results appear here as they are found")

@@ -7,6 +7,7 @@
 #include "widgets/sw-widget.h"
 
 #define PADDING 12
+#define MEASURED_COLUMNS 100
 #define MOST_SLACK 90    /* added to a column where there is room to spare */
 #define LONGEST_CELL 400 /* bytes drawn; copying and exporting give them all */
 
@@ -75,6 +76,19 @@ static char *prepare_cell(const char *cell)
   return g_string_free(text, FALSE);
 }
 
+/* A struct seen as bytes can have thousands of columns, too many to lay out for every frame. */
+static float measure_column(SwSheet *self, guint column, float digit_width)
+{
+  GtkWidget *widget = GTK_WIDGET(self);
+  const char *name = sw_row_cache_get_header(self->rows)[column];
+  g_autofree char *widest = prepare_cell(sw_row_cache_get_widest(self->rows, column));
+
+  if (column >= MEASURED_COLUMNS)
+    return (float)(strlen(widest) + 2) * digit_width;
+  return MAX(sw_paint_measure(widget, widest, SW_TEXT_BODY).width + digit_width,
+             sw_paint_measure(widget, name, SW_TEXT_HEADING).width);
+}
+
 static void lay_out_columns(SwSheet *self)
 {
   GtkWidget *widget = GTK_WIDGET(self);
@@ -87,11 +101,7 @@ static void lay_out_columns(SwSheet *self)
   g_array_set_size(self->edges, 0);
   g_array_append_val(self->edges, edge);
   for (guint i = 0; header[i]; i++) {
-    g_autofree char *widest = prepare_cell(sw_row_cache_get_widest(self->rows, i));
-
-    edge += MAX(sw_paint_measure(widget, widest, SW_TEXT_BODY).width + digit.width,
-                sw_paint_measure(widget, header[i], SW_TEXT_HEADING).width) +
-            2 * PADDING;
+    edge += measure_column(self, i, digit.width) + 2 * PADDING;
     g_array_append_val(self->edges, edge);
   }
 

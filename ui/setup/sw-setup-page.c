@@ -35,6 +35,7 @@ struct _SwSetupPage {
   SwOptions *options;
   SwOutlook *outlook;
   GtkLabel *pace_help;
+  GtkWidget *switcher;
 };
 
 G_DEFINE_FINAL_TYPE(SwSetupPage, sw_setup_page, GTK_TYPE_BOX)
@@ -118,6 +119,7 @@ static void take_devices(gpointer owner, gpointer data)
   if (has_devices(self))
     sw_device_picker_show(self->device_picker, self->draft, self->devices);
   gtk_stack_set_visible_child_name(self->states, has_devices(self) ? "ready" : "no-device");
+  gtk_widget_set_visible(self->switcher, has_devices(self));
   sw_action_enable(self->actions, "find-devices", TRUE);
   update_activity(self);
   g_signal_emit(self, devices_signal, 0);
@@ -270,6 +272,7 @@ static void sw_setup_page_class_init(SwSetupPageClass *klass)
   sw_template_load(klass, "setup/sw-setup-page.ui");
   sw_template_child(klass, SwSetupPage, states);
   sw_template_child(klass, SwSetupPage, tabs);
+  sw_template_child(klass, SwSetupPage, switcher);
   sw_template_child(klass, SwSetupPage, source_tab);
   sw_template_child(klass, SwSetupPage, editor_slot);
   sw_template_child(klass, SwSetupPage, no_device);
