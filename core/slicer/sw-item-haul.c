@@ -18,9 +18,11 @@ typedef struct {
 /* A radix sort by tile. */
 static void sort_entries(SwTileEntry *entries, guint32 n)
 {
+  g_autofree SwTileEntry *spare = g_new(SwTileEntry, n);
+
   for (guint shift = 0; shift <= DIGIT_BITS && n > 1; shift += DIGIT_BITS) {
-    const SwTileEntry *from = shift ? entries + n : entries;
-    SwTileEntry *to = shift ? entries : entries + n;
+    const SwTileEntry *from = shift ? spare : entries;
+    SwTileEntry *to = shift ? entries : spare;
     guint32 places[DIGITS + 1] = {0};
 
     for (guint32 i = 0; i < n; i++)

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   SwLattice lattice;
   guint32 tiles_per_row;
-  SwTileEntry *entries; /* in any order, with as much room again after them */
+  SwTileEntry *entries; /* in any order */
   guint32 n_entries;
   gsize record_bytes;
   const guint8 *streams[SW_N_STREAMS];

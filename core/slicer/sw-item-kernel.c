@@ -12,20 +12,25 @@
 #define STAGE_BYTES 12288
 #define GPU_STAGE_BYTES_EACH 48
 
-/* This mirrors item-tile.cl. */
+/* What is read along with the header, in the hope that it is all there is. */
+#define GLANCE_BYTES (256u << 10)
+
+/* These mirror item-tile.cl. */
+#define HEADER_BYTES 128
+
 typedef struct {
   guint32 outputs, entries, finished, overflowed, wavered, unused[3];
 } Header;
 
 typedef struct {
-  cl_mem headers;
-  cl_mem directory;
-  cl_mem streams[SW_N_STREAMS];
+  cl_mem streams[SW_N_STREAMS]; /* that of the records starts with the directory and the header */
+  cl_uint directory_bytes;
   guint64 room_items;
   cl_uint half;
   SwLattice lattice;
   guint32 tiles_per_row;
   guint32 skip;
+  guint32 glance_records; /* so many records and entries came with the header */
 } Slot;
 
 struct SwItemKernel {
@@ -40,7 +45,7 @@ struct SwItemKernel {
   cl_mem list;
   gsize list_length;
   Slot slots[SW_PIPELINE_SLOTS];
-  SwPinned headers;
+  SwPinned glances;
   SwPinned fetched;
 };
 
@@ -70,7 +75,7 @@ static void choose_sizes(SwItemKernel *self, const SwItemKernelParams *params, S
       is_cpu(self) ? STAGE_BYTES : MIN(GPU_STAGE_BYTES_EACH * self->local_size, STAGE_BYTES);
   self->stage_slots = (guint)MAX(stage_bytes / (output_bytes + sizeof(cl_uint)), 1);
   /* A GPU's neighbouring work-items should touch neighbouring memory. */
-  self->most_each = is_cpu(self) ? 65536 : params->reads_rows || row_bytes ? 4 : 512;
+  self->most_each = is_cpu(self) ? 65536 : params->reads_rows || row_bytes ? 4 : 4096;
   self->most_items = (guint64)self->local_size * self->most_each * (SW_MOST_TILES / 2);
   if (row_bytes)
     self->most_items = MIN(self->most_items, BUFFER_BYTES / row_bytes);
@@ -106,7 +111,7 @@ SwItemKernel *sw_item_kernel_new(const SwCompute *compute, const SwItemKernelPar
 
   self->handle = clCreateKernel(program, "sw_run_tile", &status);
   if (!sw_cl_check(status, "clCreateKernel", error) ||
-      !sw_pinned_reserve(&self->headers, compute, SW_PIPELINE_SLOTS * sizeof(Header), error))
+      !sw_pinned_reserve(&self->glances, compute, SW_PIPELINE_SLOTS * GLANCE_BYTES, error))
     return NULL;
   return g_steal_pointer(&self);
 }
@@ -115,12 +120,10 @@ void sw_item_kernel_free(SwItemKernel *self)
 {
   for (guint i = 0; i < SW_PIPELINE_SLOTS; i++) {
     Slot *slot = &self->slots[i];
-    g_clear_pointer(&slot->headers, clReleaseMemObject);
-    g_clear_pointer(&slot->directory, clReleaseMemObject);
     for (guint stream = 0; stream < SW_N_STREAMS; stream++)
       g_clear_pointer(&slot->streams[stream], clReleaseMemObject);
   }
-  sw_pinned_clear(&self->headers);
+  sw_pinned_clear(&self->glances);
   sw_pinned_clear(&self->fetched);
   g_clear_pointer(&self->list, clReleaseMemObject);
   g_clear_pointer(&self->handle, clReleaseKernel);
@@ -142,14 +145,12 @@ guint32 sw_item_kernel_get_capacity(const SwItemKernel *self)
   return self->capacity;
 }
 
-static gboolean allocate(const SwItemKernel *self, cl_mem *memory, gsize size_bytes, void *contents,
-                         GError **error)
+static gboolean allocate(const SwItemKernel *self, cl_mem *memory, gsize size_bytes, GError **error)
 {
   cl_int status;
 
   g_clear_pointer(memory, clReleaseMemObject);
-  *memory = clCreateBuffer(self->compute->context, contents ? CL_MEM_COPY_HOST_PTR : 0,
-                           MAX(size_bytes, 16), contents, &status);
+  *memory = clCreateBuffer(self->compute->context, 0, MAX(size_bytes, 16), NULL, &status);
   return sw_cl_check(status, "clCreateBuffer", error);
 }
 
@@ -158,7 +159,7 @@ gboolean sw_item_kernel_set_list(SwItemKernel *self, const guint64 *indices, gsi
 {
   if (n > self->list_length) {
     self->list_length = 2 * n;
-    if (!allocate(self, &self->list, self->list_length * sizeof *indices, NULL, error))
+    if (!allocate(self, &self->list, self->list_length * sizeof *indices, error))
       return FALSE;
   }
   return SW_CL(error, clEnqueueWriteBuffer, self->compute->queue, self->list, CL_TRUE, 0,
@@ -196,31 +197,62 @@ guint64 sw_item_kernel_fit(const SwItemKernel *self, guint64 items, double densi
 }
 
 /* A slot starts with little room, which is all that a small job ever needs. */
-static gboolean prepare_slot(const SwItemKernel *self, Slot *slot, guint64 items, GError **error)
+static gboolean prepare_slot(const SwItemKernel *self, Slot *slot, guint64 items,
+                             cl_command_queue queue, GError **error)
 {
-  guint64 room_items = items <= SMALL_ITEMS ? SMALL_ITEMS : MAX(self->most_items, items);
-  Header zeros[2] = {0};
+  static const guint8 zeros[HEADER_BYTES];
 
-  if (!slot->headers &&
-      (!allocate(self, &slot->headers, sizeof zeros, zeros, error) ||
-       !allocate(self, &slot->streams[SW_STREAM_RECORDS],
-                 self->capacity * self->element_bytes[SW_STREAM_RECORDS], NULL, error)))
-    return FALSE;
   if (items <= slot->room_items)
     return TRUE;
-
-  slot->room_items = room_items;
-  for (guint stream = SW_STREAM_RESULTS; stream < SW_N_STREAMS; stream++)
-    if (!allocate(self, &slot->streams[stream], room_items * self->element_bytes[stream], NULL,
-                  error))
+  slot->room_items = items <= SMALL_ITEMS ? SMALL_ITEMS : MAX(self->most_items, items);
+  slot->directory_bytes =
+      (items <= SMALL_ITEMS ? SMALL_ITEMS : SW_MOST_TILES) * sizeof(SwTileEntry);
+  for (guint stream = 0; stream < SW_N_STREAMS; stream++) {
+    gsize element_bytes = self->element_bytes[stream];
+    gsize size_bytes = stream == SW_STREAM_RECORDS
+                           ? slot->directory_bytes + HEADER_BYTES + self->capacity * element_bytes
+                           : slot->room_items * element_bytes;
+    if (!allocate(self, &slot->streams[stream], size_bytes, error))
       return FALSE;
-  return allocate(self, &slot->directory, MIN(room_items, SW_MOST_TILES) * sizeof(SwTileEntry),
-                  NULL, error);
+  }
+  return SW_CL(error, clEnqueueWriteBuffer, queue, slot->streams[SW_STREAM_RECORDS], CL_FALSE,
+               slot->directory_bytes, sizeof zeros, zeros, 0, NULL, NULL);
+}
+
+/* Where the slot's glance has its header. */
+static guint8 *get_glance(const SwItemKernel *self, const SwLaunch *launch)
+{
+  return self->glances.data + launch->slot * GLANCE_BYTES +
+         self->slots[launch->slot].glance_records * sizeof(SwTileEntry);
 }
 
 static Header *get_header(const SwItemKernel *self, const SwLaunch *launch)
 {
-  return (Header *)self->headers.data + launch->slot;
+  return (Header *)get_glance(self, launch) + self->slots[launch->slot].half;
+}
+
+/* Reads so many entries and records, and the header between them, to `header` and around it.
+ * Blocks if there is no `event`. */
+static gboolean read_store(const SwItemKernel *self, const Slot *slot, cl_command_queue queue,
+                           guint32 entries, guint32 records, guint8 *header, cl_event *event,
+                           GError **error)
+{
+  gsize before_bytes = entries * sizeof(SwTileEntry);
+
+  return SW_CL(error, clEnqueueReadBuffer, queue, slot->streams[SW_STREAM_RECORDS], event == NULL,
+               slot->directory_bytes - before_bytes,
+               before_bytes + HEADER_BYTES + records * self->element_bytes[SW_STREAM_RECORDS],
+               header - before_bytes, 0, NULL, event);
+}
+
+static guint32 size_glance(const SwItemKernel *self, const Slot *slot, double expected_records)
+{
+  gsize most = (GLANCE_BYTES - HEADER_BYTES) /
+               (sizeof(SwTileEntry) + self->element_bytes[SW_STREAM_RECORDS]);
+
+  most = MIN(most, MIN(self->capacity, slot->directory_bytes / sizeof(SwTileEntry)));
+  return expected_records > (double)most ? 0
+                                         : (guint32)MIN(2 * expected_records + 64, (double)most);
 }
 
 gboolean sw_item_kernel_enqueue(SwItemKernel *self, SwLaunch *launch, const SwLattice *lattice,
@@ -232,20 +264,20 @@ gboolean sw_item_kernel_enqueue(SwItemKernel *self, SwLaunch *launch, const SwLa
   cl_uint each = MAX(choose_each(self, items, density),
                      (guint)sw_divide_up(items, (guint64)self->local_size * (SW_MOST_TILES / 2)));
 
-  if (!prepare_slot(self, slot, items, error))
+  if (!prepare_slot(self, slot, items, launch->queue, error))
     return FALSE;
   slot->half = !slot->half;
   slot->lattice = *lattice;
   slot->tiles_per_row = (guint32)sw_divide_up(lattice->columns, (guint64)self->local_size * each);
   slot->skip = skip;
+  slot->glance_records = size_glance(self, slot, density * (double)items);
 
   const struct {
     gsize size;
     const void *value;
   } arguments[SW_ITEM_FIRST_ARGUMENT] = {
-      {sizeof(cl_mem), &slot->headers},
-      {sizeof(cl_mem), &slot->directory},
       {sizeof(cl_mem), &slot->streams[SW_STREAM_RECORDS]},
+      {sizeof slot->directory_bytes, &slot->directory_bytes},
       {sizeof(cl_mem), &slot->streams[SW_STREAM_RESULTS]},
       {sizeof(cl_mem), &slot->streams[SW_STREAM_COUNTS]},
       {sizeof(cl_mem), &self->list},
@@ -267,9 +299,8 @@ gboolean sw_item_kernel_enqueue(SwItemKernel *self, SwLaunch *launch, const SwLa
   *get_header(self, launch) = (Header){0};
   return SW_CL(error, clEnqueueNDRangeKernel, launch->queue, self->handle, 2, NULL, global, local,
                0, NULL, &launch->first) &&
-         SW_CL(error, clEnqueueReadBuffer, launch->queue, slot->headers, CL_FALSE,
-               slot->half * sizeof(Header), sizeof(Header), get_header(self, launch), 0, NULL,
-               &launch->done);
+         read_store(self, slot, launch->queue, slot->glance_records, slot->glance_records,
+                    get_glance(self, launch), &launch->done, error);
 }
 
 gboolean sw_item_kernel_get_tally(const SwItemKernel *self, const SwLaunch *launch,
@@ -304,7 +335,9 @@ gboolean sw_item_kernel_fetch(SwItemKernel *self, const SwLaunch *launch, SwItem
   guint64 n_items = is_whole ? slot->lattice.rows * slot->lattice.columns : 0;
   SwItemHaul haul = {slot->lattice, slot->tiles_per_row, NULL, header->entries,
                      self->element_bytes[SW_STREAM_RECORDS]};
-  gsize directory_bytes = header->entries * sizeof(SwTileEntry), size_bytes = 2 * directory_bytes;
+  gsize directory_bytes = header->entries * sizeof(SwTileEntry);
+  gsize size_bytes = directory_bytes + HEADER_BYTES;
+  guint8 *middle = get_glance(self, launch);
   cl_command_queue queue = self->compute->queue;
 
   for (guint stream = 0; stream < SW_N_STREAMS; stream++) {
@@ -312,25 +345,26 @@ gboolean sw_item_kernel_fetch(SwItemKernel *self, const SwLaunch *launch, SwItem
         self->element_bytes[stream] * (stream == SW_STREAM_RECORDS ? n_records : n_items);
     size_bytes += haul.stream_bytes[stream];
   }
-  if (size_bytes == 0)
-    return TRUE;
-  if (!sw_pinned_reserve(&self->fetched, self->compute, MAX(size_bytes, 1 << 20), error))
-    return FALSE;
 
-  guint8 *at = self->fetched.data + 2 * directory_bytes, *end = self->fetched.data + size_bytes;
-  haul.entries = (SwTileEntry *)self->fetched.data;
-  if (directory_bytes > 0 && !SW_CL(error, clEnqueueReadBuffer, queue, slot->directory, at == end,
-                                    0, directory_bytes, haul.entries, 0, NULL, NULL))
-    return FALSE;
-  for (guint stream = 0; stream < SW_N_STREAMS; stream++) {
-    gsize read_bytes = haul.stream_bytes[stream];
-
-    /* The queue is in order, so only the last read has to block. */
-    if (read_bytes > 0 && !SW_CL(error, clEnqueueReadBuffer, queue, slot->streams[stream],
-                                 at + read_bytes == end, 0, read_bytes, at, 0, NULL, NULL))
+  if (MAX(n_records, header->entries) > slot->glance_records ||
+      haul.stream_bytes[SW_STREAM_RESULTS] + haul.stream_bytes[SW_STREAM_COUNTS] > 0) {
+    if (!sw_pinned_reserve(&self->fetched, self->compute, MAX(size_bytes, 1 << 20), error))
       return FALSE;
-    haul.streams[stream] = at;
-    at += read_bytes;
+    middle = self->fetched.data + directory_bytes;
+
+    guint8 *at = middle + HEADER_BYTES + haul.stream_bytes[SW_STREAM_RECORDS];
+    for (guint stream = SW_STREAM_RESULTS; stream < SW_N_STREAMS; stream++) {
+      if (haul.stream_bytes[stream] > 0 &&
+          !SW_CL(error, clEnqueueReadBuffer, queue, slot->streams[stream], CL_FALSE, 0,
+                 haul.stream_bytes[stream], at, 0, NULL, NULL))
+        return FALSE;
+      haul.streams[stream] = at;
+      at += haul.stream_bytes[stream];
+    }
+    if (!read_store(self, slot, queue, header->entries, n_records, middle, NULL, error))
+      return FALSE;
   }
+  haul.entries = (SwTileEntry *)(middle - directory_bytes);
+  haul.streams[SW_STREAM_RECORDS] = middle + HEADER_BYTES;
   return sw_item_haul_append(&haul, batch, error);
 }

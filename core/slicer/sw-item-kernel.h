@@ -9,7 +9,7 @@
 typedef struct SwItemKernel SwItemKernel;
 
 /* The kernel's argument that takes the item function's first own parameter. */
-#define SW_ITEM_FIRST_ARGUMENT 13
+#define SW_ITEM_FIRST_ARGUMENT 12
 
 #define SW_ITEM_MAX_ROW_BYTES 4096
 

@@ -8,7 +8,10 @@
  * The host defines SW_LOCAL, SW_STAGE, SW_HAS_RECORD, SW_HAS_RESULT, SW_DEFERRING (the first of two
  * passes: the output is the indices of the items to run again) and SW_LISTED (the second). */
 
-/* The header has two halves. A launch counts in one, and clears the other for the next. */
+/* One buffer holds the directory, the header and the outputs. The directory grows downwards from
+ * the header, so that one read around the header fetches all of a sparse launch. The header has two
+ * halves: a launch counts in one, and clears the other for the next. */
+#define SW_HEADER_BYTES 128
 #define SW_HEADER_WORDS 8
 #define SW_OUTPUTS 0
 #define SW_ENTRIES 1
@@ -110,10 +113,10 @@ SW_ITEM void sw_run_items(sw_item sw_self, ulong sw_first, uint sw_n, __global c
 
 /* `sw_skip` outputs are left out. It is only ever set for one item that outgrows the buffer. */
 __kernel __attribute__((reqd_work_group_size(SW_LOCAL, 1, 1))) void
-sw_run_tile(__global uint *sw_headers, __global uint *sw_directory, __global sw_output *sw_outputs,
-            __global sw_result *sw_results, __global uint *sw_counts, __global const ulong *sw_list,
-            ulong sw_first, ulong sw_stride, ulong sw_columns, uint sw_each, uint sw_capacity,
-            uint sw_skip, uint sw_half SW_PARAMETERS)
+sw_run_tile(__global uchar *sw_store, uint sw_directory_bytes, __global sw_result *sw_results,
+            __global uint *sw_counts, __global const ulong *sw_list, ulong sw_first,
+            ulong sw_stride, ulong sw_columns, uint sw_each, uint sw_capacity, uint sw_skip,
+            uint sw_half SW_PARAMETERS)
 {
   __local sw_output sw_stage[SW_STAGE];
   __local uint sw_keys[SW_STAGE];
@@ -121,6 +124,9 @@ sw_run_tile(__global uint *sw_headers, __global uint *sw_directory, __global sw_
   __local uint sw_staged;
   __local uint sw_start;
 
+  __global uint *sw_headers = (__global uint *)(sw_store + sw_directory_bytes);
+  __global sw_output *sw_outputs =
+      (__global sw_output *)(sw_store + sw_directory_bytes + SW_HEADER_BYTES);
   __global uint *sw_header = sw_headers + sw_half * SW_HEADER_WORDS;
   uint sw_lane = get_local_id(0);
   uint sw_tile = get_group_id(1) * get_num_groups(0) + get_group_id(0);
@@ -152,7 +158,7 @@ sw_run_tile(__global uint *sw_headers, __global uint *sw_directory, __global sw_
     uint sw_total = sw_sums[SW_LOCAL - 1];
     if (sw_lane == 0) {
       uint sw_reserved = atomic_add(sw_header + SW_OUTPUTS, sw_total);
-      __global uint *sw_entry = sw_directory + 3 * atomic_inc(sw_header + SW_ENTRIES);
+      __global uint *sw_entry = sw_headers - 3 * (atomic_inc(sw_header + SW_ENTRIES) + 1);
       sw_entry[0] = sw_tile;
       sw_entry[1] = sw_reserved;
       sw_entry[2] = sw_total;
