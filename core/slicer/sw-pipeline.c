@@ -25,6 +25,7 @@ struct SwPipeline {
   guint64 submitted;
   guint64 retired;
   gint64 last_end_us; /* when the last retired launch really ended, not when that was noticed */
+  gint64 host_us; /* the caller's time between waits: follows a rise at once, and a fall slowly */
   gint64 rest_until_us;
   SwTiming timing;
 };
@@ -104,6 +105,9 @@ gboolean sw_pipeline_has_room(const SwPipeline *self, const SwSizer *sizer)
 {
   if (sw_pipeline_is_empty(self))
     return TRUE;
+  /* Launches that cannot be made short enough must not be made to wait for each other too. */
+  if (sizer->latency_ms > self->params.pace->target_ms)
+    return FALSE;
   return self->submitted - self->retired < self->params.depth && !rests(self) &&
          !sw_sizer_is_growing(sizer, sw_pipeline_get_work_ms(self));
 }
@@ -179,7 +183,8 @@ static gint64 get_spare_us(const SwPipeline *self)
     return 0;
   for (guint slot = 0; slot < SW_PIPELINE_SLOTS; slot++)
     least_us = MIN(least_us, self->flights[slot].expected_us);
-  return least_us;
+  /* Less where there is much to do on waking, such as fetching many records. */
+  return MAX(least_us - 4 * self->host_us, 0);
 }
 
 static void doze(const SwPipeline *self, const Flight *flight, gint64 now_us)
@@ -258,6 +263,10 @@ static SwLaunch *retire_oldest(SwPipeline *self, GError **error)
   SwLaunch *launch = &flight->launch;
   SwObservation *seen = &flight->seen;
 
+  if (self->retired > 0) {
+    gint64 host_us = g_get_monotonic_time() - self->timing.previous_ended_us;
+    self->host_us = MAX(MIN(host_us, LATE_US), self->host_us - self->host_us / 8);
+  }
   seen->free_us = MAX(seen->submitted_us, self->queue_free_us[flight->queue]);
   if (!poll_until_done(self, flight, error))
     return NULL;

@@ -8,7 +8,7 @@ struct sw_record {
 typedef struct {
   ulong n;
   ulong inverse; /* of n, modulo 2^64 */
-  ulong one; /* 2^32 modulo n if n is below that, else 2^64 modulo n */
+  ulong one;     /* 2^32 modulo n if n is below that, else 2^64 modulo n */
 } Modulus;
 
 ulong add(Modulus m, ulong a, ulong b)
