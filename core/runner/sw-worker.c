@@ -239,7 +239,7 @@ gboolean sw_worker_is_commit_due(SwWorker *self, double stall_ms)
   double interval_s = CLAMP(age_s / 60, self->open.is_watched ? 0.25 : 1, 4);
   double disk_bytes_per_s = self->open.is_watched ? 100e6 : 25e6;
 
-  interval_s = MAX(interval_s, 200 * stall_ms / 1e3);
+  interval_s = MAX(interval_s, (self->open.is_watched ? 120 : 200) * stall_ms / 1e3);
   interval_s = MAX(interval_s, (double)self->last_snapshot_bytes / disk_bytes_per_s);
   return sw_worker_is_halting(self) || (double)(now_us - self->committed_us) / 1e6 >= interval_s;
 }

@@ -177,7 +177,9 @@ static guint choose_each(const SwItemKernel *self, guint64 items, double density
   double tiles = device->compute_units * per_unit;
   double each = MIN((double)items / tiles, self->stage_slots / (2 * density + 1e-12));
 
-  return (guint)CLAMP(each / self->local_size, 1, self->most_each);
+  /* A power of two, so that it seldom changes: it decides which items run side by side, and so,
+   * where cost follows the index's residues, how fast they run. */
+  return 1u << (g_bit_storage((guint)CLAMP(each / self->local_size, 1, self->most_each)) - 1);
 }
 
 guint64 sw_item_kernel_fit(const SwItemKernel *self, guint64 items, double density)
