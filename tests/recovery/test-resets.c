@@ -9,24 +9,39 @@ typedef struct {
   const char *manner;
 } Case;
 
+/* A smallest launch that hangs is a slow work-group for all one can tell, and is not retried. On a
+ * busy computer any launch may shrink to that, so the drill is then resumed, and tried again. */
+static SwTestOutput survive_one_kill(SwDrill drill, const SwTestWatchdog *watchdog)
+{
+  for (int attempt = 1;; attempt++) {
+    g_test_message("killing launch %d", watchdog->kill_at);
+    g_auto(GStrv) env = sw_test_watchdog_env(watchdog);
+    drill.env = (const char *const *)env;
+    sw_test_remove_tree(sw_test_path("run"));
+
+    SwTestOutput output = sw_drill_run(&drill);
+    g_assert_cmpuint(sw_test_watchdog_count_kills(watchdog), ==, 1);
+    if (attempt == 5 || !g_str_equal(watchdog->manner, "hang") ||
+        !strstr(output.err, "smallest possible launch")) {
+      sw_assert_status(output, 0);
+      sw_drill_check(&drill);
+      return output;
+    }
+    sw_test_output_clear(&output);
+    sw_drill_check_resume(&drill);
+  }
+}
+
 static void test_reset(gconstpointer data)
 {
   const Case *row = data;
-  /* A smallest launch that hangs is a slow work-group for all one can tell, and is not retried. */
-  int first = g_str_equal(row->manner, "hang") ? 15 : 1;
+  const SwDrill drill = {row->kind, SW_DRILL_SECOND / 16, .options = SW_WORDS("--slice-ms", "2"),
+                         .size = 4 * SW_DRILL_SIZE};
+  int first = g_str_equal(row->manner, "hang") ? 20 : 1;
   for (int i = 0; i < (g_test_slow() ? 20 : 1); i++) {
     const SwTestWatchdog watchdog = {
         .limit_ms = 1000, .manner = row->manner, .kill_at = g_test_rand_int_range(first, 50)};
-    g_test_message("killing launch %d", watchdog.kill_at);
-    g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
-    const SwDrill drill = {row->kind, SW_DRILL_SECOND / 16, (const char *const *)env,
-                           SW_WORDS("--slice-ms", "2"), .size = 4 * SW_DRILL_SIZE};
-    sw_test_remove_tree(sw_test_path("run"));
-
-    g_auto(SwTestOutput) output = sw_drill_run(&drill);
-    sw_assert_status(output, 0);
-    g_assert_cmpuint(sw_test_watchdog_count_kills(&watchdog), ==, 1);
-    sw_drill_check(&drill);
+    g_auto(SwTestOutput) output = survive_one_kill(drill, &watchdog);
     /* States that one launch failed to advance are simply advanced by the next. */
     if (row->kind != SW_DRILL_STEP || !g_str_equal(row->manner, "silent-once"))
       g_assert_cmpfloat(sw_drill_get_number(&output, "restarts"), >=, 1);
@@ -72,16 +87,12 @@ static void test_limit_is_lower(gconstpointer data)
 /* With cheap items the runner is nearly always inside a blocking read when one hangs. */
 static void test_hang_during_transfer(void)
 {
+  const SwDrill drill = {SW_DRILL_EMIT, 128, .options = SW_WORDS("--slice-ms", "2"),
+                         .size = 8 * SW_DRILL_SIZE};
   for (int launch = 20; launch < 23; launch++) {
     const SwTestWatchdog watchdog = {.limit_ms = 1000, .manner = "hang", .kill_at = launch};
-    g_auto(GStrv) env = sw_test_watchdog_env(&watchdog);
-    const SwDrill drill = {SW_DRILL_EMIT, 128, (const char *const *)env,
-                           SW_WORDS("--slice-ms", "2"), .size = 8 * SW_DRILL_SIZE};
-    sw_test_remove_tree(sw_test_path("run"));
-    g_auto(SwTestOutput) output = sw_drill_run(&drill);
-    sw_assert_status(output, 0);
+    g_auto(SwTestOutput) output = survive_one_kill(drill, &watchdog);
     sw_assert_contains(output.err, "timed out");
-    sw_drill_check(&drill);
   }
 }
 

@@ -4,6 +4,31 @@
 
 #include <sys/wait.h>
 
+static GPid child;
+
+static void pass_on(int number)
+{
+  kill(child, number);
+}
+
+static int run(char **command)
+{
+  g_autoptr(GError) error = NULL;
+  if (!g_spawn_async(NULL, command, NULL,
+                     G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_DO_NOT_REAP_CHILD,
+                     NULL, NULL, &child, &error)) {
+    g_printerr("%s\n", error->message);
+    return 127;
+  }
+  /* A terminal sends Ctrl-C to the child itself. */
+  sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+  sigaction(SIGTERM, &(struct sigaction){.sa_handler = pass_on, .sa_flags = SA_RESTART}, NULL);
+
+  int status = 0;
+  waitpid(child, &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
 int main(int argc, char **argv)
 {
   SwTestWatchdog watchdog = {0};
@@ -31,15 +56,9 @@ int main(int argc, char **argv)
   watchdog.folder = folder;
   sw_test_watchdog_apply(&watchdog);
 
-  int status = 0;
-  gboolean ran =
-      g_spawn_sync(NULL, argv + 1, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, NULL,
-                   NULL, NULL, NULL, &status, &error);
-  if (ran)
-    g_printerr("Launches killed by the emulated watchdog: %u\n",
-               sw_test_watchdog_count_kills(&watchdog));
-  else
-    g_printerr("%s\n", error->message);
+  int status = run(argv + 1);
+  g_printerr("Launches killed by the emulated watchdog: %u\n",
+             sw_test_watchdog_count_kills(&watchdog));
   sw_test_remove_tree(folder);
-  return !ran ? 127 : WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return status;
 }
