@@ -85,6 +85,7 @@ static void release_run(SwWatch *self, SwWatch *listener)
 
   g_source_destroy(ending.wake);
   sw_task_run(&funcs, listener, g_memdup2(&ending, sizeof ending));
+  g_application_release(g_application_get_default());
 }
 
 static gboolean refresh(gpointer data)
@@ -137,6 +138,7 @@ SwWatch *sw_watch_start(const SwRunParams *params, const char *title)
   watched.is_watched = watched.waits_for_room = TRUE;
   watched.changed = ring;
   watched.changed_data = self->wake;
+  g_application_hold(g_application_get_default());
   self->run = sw_run_start(&watched);
   self->progress = sw_run_get_progress(self->run);
   return self;

@@ -9,7 +9,8 @@
 #define SW_TYPE_WATCH (sw_watch_get_type())
 G_DECLARE_FINAL_TYPE(SwWatch, sw_watch, SW, WATCH, GObject)
 
-/* `title` stands in until the run has a manifest. The callback in `params` is ignored. */
+/* `title` stands in until the run has a manifest. The callback in `params` is ignored. The
+ * application does not quit before the run has ended and is saved. */
 SwWatch *sw_watch_start(const SwRunParams *params, const char *title);
 SwWatch *sw_watch_open(const SwRunInfo *info);
 
