@@ -9,6 +9,7 @@
 #define SMALL_ITEMS 4096
 #define GPU_LOCAL_SIZE 64  /* few work-items wait at the tile's barrier for a slow one */
 #define GPU_UNIT_ITEMS 256 /* that any GPU's compute unit holds at once */
+#define WARP_ITEMS 32
 #define STAGE_BYTES 12288
 #define GPU_STAGE_BYTES_EACH 48
 
@@ -171,9 +172,11 @@ gboolean sw_item_kernel_set_list(SwItemKernel *self, const guint64 *indices, gsi
 static guint choose_each(const SwItemKernel *self, guint64 items, double density)
 {
   const SwDevice *device = self->compute->device;
-  /* A tile that turns out far dearer than expected sets its launch's length, so under a limit tiles
-   * are kept shorter, at some cost where items differ. */
-  double per_unit = is_cpu(self) ? 32 : sw_device_get_working_limit_ms(device) > 0 ? 1024 : 192;
+  /* A tile that turns out far dearer than expected sets its launch's length. So where that could
+   * cause a reset or freeze a screen, tiles are kept shorter, at some cost where items differ. */
+  gboolean is_exposed =
+      sw_device_get_working_limit_ms(device) > 0 || device->has_display == SW_ANSWER_YES;
+  double per_unit = is_cpu(self) ? 32 : is_exposed ? 1024 : 96;
   double tiles = device->compute_units * per_unit;
   double each = MIN((double)items / tiles, self->stage_slots / (2 * density + 1e-12));
 
@@ -192,10 +195,11 @@ guint64 sw_item_kernel_fit(const SwItemKernel *self, guint64 items, double densi
 
   guint64 tile_items = (guint64)self->local_size * choose_each(self, items, density);
   items = MIN(items, tile_items * (SW_MOST_TILES / 2));
-  /* Whole tiles in every stripe, so that no group runs half empty. */
-  if (items >= 4 * tile_items * SW_STRIPES)
-    items -= items % (tile_items * SW_STRIPES);
-  return items;
+  /* Whole tiles in every stripe, or at least whole warps, so that few lanes run empty. */
+  guint64 grain =
+      SW_STRIPES *
+      (items >= 4 * tile_items * SW_STRIPES ? tile_items : MIN(self->local_size, WARP_ITEMS));
+  return items < grain ? items : items - items % grain;
 }
 
 /* A slot starts with little room, which is all that a small job ever needs. */

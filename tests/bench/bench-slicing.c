@@ -52,6 +52,8 @@ static Timing launch_by_hand(const Bench *bench, guint64 items, guint64 launch_i
   double began_s = get_clock_s(CLOCK_MONOTONIC),
          began_cpu_s = get_clock_s(CLOCK_PROCESS_CPUTIME_ID);
   g_autoptr(GError) error = NULL;
+  /* One long launch is quickest in the smallest tiles, which leave the least tail. */
+  double density = launch_items == items ? 1e9 : 0;
   Timing timing = {0};
 
   for (guint64 first = 0; first < items; first += launch_items) {
@@ -59,7 +61,7 @@ static Timing launch_by_hand(const Bench *bench, guint64 items, guint64 launch_i
     SwLaunch launch = {.queue = bench->compute->queue};
     SwItemTally tally = {0};
 
-    check(sw_item_kernel_enqueue(bench->kernel, &launch, &lattice, 0, 0, 0, &error) &&
+    check(sw_item_kernel_enqueue(bench->kernel, &launch, &lattice, 0, density, 0, &error) &&
               SW_CL(&error, clFinish, launch.queue) &&
               sw_item_kernel_get_tally(bench->kernel, &launch, &tally, &error),
           &error);
