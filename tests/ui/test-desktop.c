@@ -15,6 +15,7 @@ static const char interfaces[] =
     "</interface>"
     "</node>";
 
+static GTestDBus *session;
 static GAsyncQueue *calls;
 
 static void on_call(GDBusConnection *bus, const char *sender, const char *path,
@@ -36,7 +37,7 @@ static gpointer serve(gpointer address)
 
   g_main_context_push_thread_default(context);
 
-  g_autoptr(GDBusNodeInfo) node = g_dbus_node_info_new_for_xml(interfaces, NULL);
+  GDBusNodeInfo *node = g_dbus_node_info_new_for_xml(interfaces, NULL);
   g_autoptr(GDBusConnection) bus =
       g_dbus_connection_new_for_address_sync(address,
                                              G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
@@ -51,6 +52,7 @@ static gpointer serve(gpointer address)
         g_variant_new("(su)", (*interface)->name, 0), NULL, G_DBUS_CALL_FLAGS_NONE, -1, NULL,
         NULL));
   }
+  g_dbus_node_info_unref(node);
   g_async_queue_push(calls, g_strdup("ready"));
   for (;;)
     g_main_context_iteration(context, TRUE);
@@ -164,14 +166,13 @@ static void test_every_control_has_a_name(void)
 
 int main(int argc, char **argv)
 {
-  GTestDBus *bus = g_test_dbus_new(G_TEST_DBUS_NONE);
-
-  g_test_dbus_up(bus);
+  session = g_test_dbus_new(G_TEST_DBUS_NONE);
+  g_test_dbus_up(session);
   calls = g_async_queue_new_full(g_free);
-  g_thread_unref(g_thread_new("desktop", serve, (gpointer)g_test_dbus_get_bus_address(bus)));
+  g_thread_unref(g_thread_new("desktop", serve, (gpointer)g_test_dbus_get_bus_address(session)));
   g_free(g_async_queue_pop(calls));
 
-  sw_ui_init_on_bus(&argc, &argv, g_test_dbus_get_bus_address(bus));
+  sw_ui_init_on_bus(&argc, &argv, g_test_dbus_get_bus_address(session));
   g_test_add_func("/desktop/suspend-and-notification", test_suspend_and_notification);
   g_test_add_func("/desktop/dropping-a-file", test_dropping_a_file);
   g_test_add_func("/desktop/every-control-has-a-name", test_every_control_has_a_name);

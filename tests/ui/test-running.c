@@ -3,6 +3,7 @@
 #include <locale.h>
 
 #include "model/sw-settings.h"
+#include "store/sw-slice-log.h"
 #include "sw-test-primes.h"
 #include "sw-test-ui.h"
 
@@ -152,7 +153,7 @@ static void test_resume_after_a_restart(void)
       g_build_filename(g_get_user_config_dir(), "slicewatch", "settings.ini", NULL);
 
   g_assert_true(g_file_set_contents(
-      settings, "[window]\nprofile='smooth'\njob-changes={'the size': '6e7'}\n", -1, NULL));
+      settings, "[window]\nprofile='smooth'\njob-changes={'the size': '3e7'}\n", -1, NULL));
   sw_test_remove_tree(runs);
 
   g_autoptr(GSubprocess) first = g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, program, NULL);
@@ -161,17 +162,18 @@ static void test_resume_after_a_restart(void)
     sw_ui_do("sleep", "1", "key", "ctrl+Return");
   sw_ui_wait(count_saved_items() > 0);
 
-  guint64 saved_items = count_saved_items();
   sw_ui_rest(0.5);
   g_subprocess_send_signal(first, SIGTERM);
   g_assert_true(g_subprocess_wait_check(first, NULL, NULL));
-  if (count_saved_items() == 60000000) {
+  if (count_saved_items() == 30000000) {
     g_test_skip("This device finishes the run before it can be interrupted");
     return;
   }
 
-  /* It has stayed to save the work done since that checkpoint. */
-  g_assert_cmpuint(count_saved_items(), >, saved_items);
+  /* It has stayed to save its last slices: the log holds none past the checkpoint. */
+  g_autoptr(GPtrArray) list = sw_folder_list_runs();
+  const SwRunInfo *run = list->pdata[0];
+  g_assert_false(sw_slice_log_read(run->path, run->checkpoint->slices, &(SwSlice){0}, 1, NULL));
 
   SwWindow *window = sw_ui_reopen();
   sw_ui_click(sw_ui_see("Stopped at"));
@@ -180,8 +182,8 @@ static void test_resume_after_a_restart(void)
   sw_ui_press("Export CSV");
   sw_ui_choose_file(sw_test_path("primes.csv"));
   sw_ui_see(
-      "Exported 3,562,115 rows to “primes.csv”. A spreadsheet opens only the first 1,048,576");
-  sw_test_check_primes("primes.csv", 60000000);
+      "Exported 1,857,859 rows to “primes.csv”. A spreadsheet opens only the first 1,048,576");
+  sw_test_check_primes("primes.csv", 30000000);
   sw_ui_close(window);
 }
 
