@@ -96,9 +96,9 @@ static void draw_key(SwPicture *self, GtkSnapshot *snapshot, const graphene_rect
   const guint64 *shape = sw_table_get_schema(self->table)->shape;
   g_autofree char *size =
       g_strdup_printf("%" G_GUINT64_FORMAT " × %" G_GUINT64_FORMAT, shape[0], shape[1]);
-  g_autofree char *low = g_strdup_printf("%.5g", self->image.low);
+  g_autofree char *low = g_strdup_printf("%.6g", self->image.low);
   g_autofree char *high =
-      g_strdup_printf(self->image.is_log ? _("%.5g (log)") : "%.5g", self->image.high);
+      g_strdup_printf(self->image.is_log ? _("%.6g (log)") : "%.6g", self->image.high);
   double inset = frame->size.width > 280 ? frame->origin.x : 0;
   SwTextPlace place = {inset,
                        frame->origin.y + frame->size.height + KEY_HEIGHT * 0.6,
