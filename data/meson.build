@@ -12,8 +12,16 @@ install_data('slicewatch-cli.bash',
 
 if have_gui
   install_man('man/slicewatch.1')
-  install_data(app_id + '.desktop', install_dir: datadir / 'applications')
-  install_data(app_id + '.metainfo.xml', install_dir: datadir / 'metainfo')
+  foreach file : [['.desktop', 'desktop', 'applications'], ['.metainfo.xml', 'xml', 'metainfo']]
+    import('i18n').merge_file(
+      input: app_id + file[0],
+      output: app_id + file[0],
+      type: file[1],
+      po_dir: '../po',
+      install: true,
+      install_dir: datadir / file[2],
+    )
+  endforeach
   install_data(app_id + '.mime.xml', install_dir: datadir / 'mime/packages', rename: app_id + '.xml')
   install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
   install_data('icons' / app_id + '-symbolic.svg',

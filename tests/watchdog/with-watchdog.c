@@ -32,9 +32,10 @@ static int run(char **command)
 int main(int argc, char **argv)
 {
   SwTestWatchdog watchdog = {0};
+  g_autofree char *manner = NULL;
   const GOptionEntry entries[] = {
       {"limit-ms", 0, 0, G_OPTION_ARG_INT, &watchdog.limit_ms, "The limit (2000)", "MS"},
-      {"manner", 0, 0, G_OPTION_ARG_STRING, &watchdog.manner,
+      {"manner", 0, 0, G_OPTION_ARG_STRING, &manner,
        "nvidia, intel, abort, hang, silent or silent-once", "NAME"},
       {"kill-at", 0, 0, G_OPTION_ARG_INT, &watchdog.kill_at, "Kill this launch, however short",
        "N"},
@@ -54,6 +55,7 @@ int main(int argc, char **argv)
 
   g_autofree char *folder = g_dir_make_tmp("slicewatch-watchdog-XXXXXX", NULL);
   watchdog.folder = folder;
+  watchdog.manner = manner;
   sw_test_watchdog_apply(&watchdog);
 
   int status = run(argv + 1);
