@@ -259,7 +259,12 @@ void sw_ui_point(gpointer widget, double across, double down)
 void sw_ui_click(gpointer widget)
 {
   sw_ui_wait(gtk_widget_is_sensitive(widget));
-  sw_ui_point(widget, 0.5, 0.5);
+  /* Like a person, look before clicking: on a busy machine the layout may still have been moving.
+   */
+  for (int tries = 0;
+       tries == 0 || (tries < 5 && !(gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT));
+       tries++)
+    sw_ui_point(widget, 0.5, 0.5);
   sw_ui_do("click", "1");
 }
 

@@ -90,15 +90,21 @@ static void on_rows_changed(SwPicture *self)
   sw_loader_request(self->loader);
 }
 
+static char *format_value(double value)
+{
+  return value >= 0 && value < 1e15 && value == floor(value) ? sw_format_count((guint64)value)
+                                                             : g_strdup_printf("%.4g", value);
+}
+
 static void draw_key(SwPicture *self, GtkSnapshot *snapshot, const graphene_rect_t *frame)
 {
   GtkWidget *widget = GTK_WIDGET(self);
   const guint64 *shape = sw_table_get_schema(self->table)->shape;
   g_autofree char *size =
       g_strdup_printf("%" G_GUINT64_FORMAT " × %" G_GUINT64_FORMAT, shape[0], shape[1]);
-  g_autofree char *low = g_strdup_printf("%.6g", self->image.low);
+  g_autofree char *low = format_value(self->image.low);
   g_autofree char *high =
-      g_strdup_printf(self->image.is_log ? _("%.6g (log)") : "%.6g", self->image.high);
+      sw_words_fill(self->image.is_log ? _("%s (log)") : "%s", format_value(self->image.high));
   double inset = frame->size.width > 280 ? frame->origin.x : 0;
   SwTextPlace place = {inset,
                        frame->origin.y + frame->size.height + KEY_HEIGHT * 0.6,
