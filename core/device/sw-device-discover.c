@@ -15,6 +15,7 @@ typedef struct {
   const char *driver_version;
   SwRuntime id;
   gboolean compiles_at_launch;
+  gboolean aborts_on_overlap;
   gboolean overlaps_shared_buffers;
 } Runtime;
 
@@ -24,7 +25,10 @@ static const Runtime runtimes[] = {
     {"NVIDIA CUDA", "*", SW_RUNTIME_NVIDIA, .overlaps_shared_buffers = TRUE},
     {"AMD Accelerated Parallel Processing", "*(HSA*", .id = SW_RUNTIME_ROCM},
     {"Intel(R) OpenCL*", "*", .id = SW_RUNTIME_INTEL},
-    {"Portable Computing Language", "*", SW_RUNTIME_POCL, .compiles_at_launch = TRUE},
+    /* It builds a kernel again for a wider grid, and pocl_release_dlhandle_cache() takes one such
+     * build for another if both are running. */
+    {"Portable Computing Language", "*", SW_RUNTIME_POCL, .compiles_at_launch = TRUE,
+     .aborts_on_overlap = TRUE},
     {"rusticl", "*", .id = SW_RUNTIME_MESA},
     {"Clover", "*", .id = SW_RUNTIME_MESA},
     {"*", "*", .id = SW_RUNTIME_OTHER},
@@ -178,6 +182,7 @@ static SwDevice *describe(cl_device_id handle, gboolean wants_display)
   self->lanes_per_unit = guess_lanes(self->kind, clues.vendor_id);
   self->pci_address = self->kind == SW_DEVICE_CPU ? NULL : ask_pci_address(handle, extensions);
   self->compiles_at_launch = runtime->compiles_at_launch;
+  self->aborts_on_overlap = runtime->aborts_on_overlap;
   self->overlaps_shared_buffers = runtime->overlaps_shared_buffers;
   sw_watchdog_detect(self, &clues, wants_display);
   return self;

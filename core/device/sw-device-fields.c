@@ -47,6 +47,7 @@ static const Field fields[] = {
     {MEMBER(has_display), ANSWER},
     {MEMBER(display_source), TEXT},
     {MEMBER(compiles_at_launch), FLAG},
+    {MEMBER(aborts_on_overlap), FLAG},
     {MEMBER(overlaps_shared_buffers), FLAG},
 };
 static const Field *const fields_end = fields + G_N_ELEMENTS(fields);

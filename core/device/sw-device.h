@@ -41,6 +41,7 @@ typedef struct {
   char *display_source;
 
   gboolean compiles_at_launch;      /* a launch may wait for a compiler before it is CL_RUNNING */
+  gboolean aborts_on_overlap;       /* one kernel must not run on two queues at once */
   gboolean overlaps_shared_buffers; /* two queues writing one buffer are tested to be right */
 
   cl_device_id handle; /* NULL in a description that came from another process */

@@ -176,7 +176,7 @@ static guint choose_each(const SwItemKernel *self, guint64 items, double density
    * cause a reset or freeze a screen, tiles are kept shorter, at some cost where items differ. */
   gboolean is_exposed =
       sw_device_get_working_limit_ms(device) > 0 || device->has_display == SW_ANSWER_YES;
-  double per_unit = is_cpu(self) ? 32 : is_exposed ? 1024 : 96;
+  double per_unit = is_cpu(self) ? 64 : is_exposed ? 1024 : 96;
   double tiles = device->compute_units * per_unit;
   double each = MIN((double)items / tiles, self->stage_slots / (2 * density + 1e-12));
 

@@ -37,6 +37,7 @@ SwPipeline *sw_pipeline_new(const SwCompute *compute, const SwPipelineParams *pa
 
   self->compute = compute;
   self->params = *params;
+  self->params.overlap &= !compute->device->aborts_on_overlap;
   if (params->depth == 0 || params->depth > SW_PIPELINE_SLOTS)
     self->params.depth = SW_PIPELINE_SLOTS;
   if (params->queue) {
@@ -44,7 +45,7 @@ SwPipeline *sw_pipeline_new(const SwCompute *compute, const SwPipelineParams *pa
       return NULL;
     self->queues[0] = params->queue;
   }
-  for (guint i = params->queue ? 1 : 0; i < (params->overlap ? 2 : 1); i++) {
+  for (guint i = params->queue ? 1 : 0; i < (self->params.overlap ? 2 : 1); i++) {
     cl_int status;
     self->queues[i] = clCreateCommandQueue(compute->context, compute->device->handle,
                                            CL_QUEUE_PROFILING_ENABLE, &status);
@@ -105,8 +106,8 @@ gboolean sw_pipeline_has_room(const SwPipeline *self, const SwSizer *sizer)
 {
   if (sw_pipeline_is_empty(self))
     return TRUE;
-  /* Launches that cannot be made short enough must not be made to wait for each other too. */
-  if (sizer->latency_ms > self->params.pace->target_ms)
+  /* Under a limit, launches that cannot be made short enough must not wait for each other too. */
+  if (self->params.pace->limit_ms > 0 && sizer->latency_ms > self->params.pace->target_ms)
     return FALSE;
   return self->submitted - self->retired < self->params.depth && !rests(self) &&
          !sw_sizer_is_growing(sizer, sw_pipeline_get_work_ms(self));
@@ -183,8 +184,8 @@ static gint64 get_spare_us(const SwPipeline *self)
     return 0;
   for (guint slot = 0; slot < SW_PIPELINE_SLOTS; slot++)
     least_us = MIN(least_us, self->flights[slot].expected_us);
-  /* Less where there is much to do on waking, such as fetching many records. */
-  return MAX(least_us - 4 * self->host_us, 0);
+  /* None where there is much to do on waking, such as fetching many records. */
+  return self->host_us < least_us / 4 ? least_us + least_us / 16 : 0;
 }
 
 static void doze(const SwPipeline *self, const Flight *flight, gint64 now_us)

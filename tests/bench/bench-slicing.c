@@ -96,7 +96,7 @@ static double watch_host_share(SwRun *run)
 {
   double first_s = 0, first_host_s = -1, share = 0;
 
-  while (!sw_run_wait(run, 0.1)) {
+  while (!sw_run_wait(run, 0.4)) {
     g_autoptr(SwProgress) progress = sw_run_get_progress(run);
     if (progress->fraction < 0.05 || progress->fraction > 0.85)
       continue;

@@ -95,6 +95,7 @@ static void test_quirks(void)
   for (guint i = 0; i < devices->len; i++) {
     const SwDevice *device = devices->pdata[i];
     g_assert_cmpint(device->overlaps_shared_buffers, ==, g_str_equal(device->platform, NVIDIA));
+    g_assert_cmpint(device->aborts_on_overlap, ==, g_str_equal(device->platform, POCL));
     g_assert_cmpint(device->compiles_at_launch, ==, g_str_equal(device->platform, POCL));
   }
 }

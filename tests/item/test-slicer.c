@@ -250,6 +250,16 @@ static void test_wide_indices(void)
   g_assert_cmpuint(sw_intervals_count(rig.seen, (SwInterval){pattern.items, NONE}), ==, 0);
 }
 
+static void test_one_queue_where_two_would_abort(void)
+{
+  SwPace pace = {.target_ms = 8, .busy_share = 1};
+  g_autoptr(SwPipeline) pipeline =
+      sw_pipeline_new(compute, &(SwPipelineParams){.pace = &pace, .overlap = TRUE}, NULL);
+  gboolean is_pocl = g_str_equal(compute->device->platform, "Portable Computing Language");
+
+  g_assert_cmpfloat(sw_pipeline_get_work_ms(pipeline), ==, is_pocl ? 8 : 4);
+}
+
 /* Small enough for a simulator, and still through every path of the kernel. */
 static void test_simulated(void)
 {
@@ -292,6 +302,7 @@ int main(int argc, char **argv)
   g_test_add_data_func("/item-slicer/giant-item/one-pass", GUINT_TO_POINTER(0), test_giant_item);
   g_test_add_data_func("/item-slicer/giant-item/two-passes", GUINT_TO_POINTER(1), test_giant_item);
   g_test_add_func("/item-slicer/wide-indices", test_wide_indices);
+  g_test_add_func("/item-slicer/one-queue", test_one_queue_where_two_would_abort);
   g_test_add_func("/item-slicer/simulated", test_simulated);
   g_test_add_data_func("/item-slicer/oclgrind", program, test_oclgrind);
 
