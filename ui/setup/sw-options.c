@@ -122,11 +122,25 @@ static void on_replaced(SwOptions *self)
   show_words(self, self->folders, folders);
 }
 
-/* This also scrolls the fields into sight. */
+/* The fields end the page, and can be scrolled to only once they have been laid out. */
+static gboolean reveal(GtkWidget *field, GdkFrameClock *clock, gpointer self)
+{
+  GtkAdjustment *down = gtk_scrolled_window_get_vadjustment(
+      GTK_SCROLLED_WINDOW(gtk_widget_get_ancestor(self, GTK_TYPE_SCROLLED_WINDOW)));
+
+  if (gtk_widget_get_mapped(field) && (gtk_widget_get_height(field) == 0 ||
+                                       gtk_widget_get_height(self) < gtk_widget_get_height(field)))
+    return G_SOURCE_CONTINUE;
+  gtk_adjustment_set_value(down, gtk_adjustment_get_upper(down));
+  return G_SOURCE_REMOVE;
+}
+
 static void on_expanded(SwOptions *self)
 {
-  if (gtk_expander_get_expanded(self->expander))
-    gtk_widget_grab_focus(GTK_WIDGET(self->slice));
+  if (!gtk_expander_get_expanded(self->expander))
+    return;
+  gtk_widget_grab_focus(GTK_WIDGET(self->slice));
+  gtk_widget_add_tick_callback(GTK_WIDGET(self->slice), reveal, self, NULL);
 }
 
 void sw_options_attach(SwOptions *self, SwDraft *draft)
