@@ -1,7 +1,7 @@
 #include "runner/sw-lookout.h"
 
-#define MOST_LAUNCHES (G_GUINT64_CONSTANT(4) * SW_PIPELINE_SLOTS) /* more than are ever in flight  \
-                                                                   */
+/* More than are ever in flight. */
+#define MOST_LAUNCHES (G_GUINT64_CONSTANT(4) * SW_PIPELINE_SLOTS)
 
 /* Time is counted in looks, so that a process that was suspended does not find itself late. */
 #define LOOKS_PER_LIMIT 16
