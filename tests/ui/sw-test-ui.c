@@ -265,7 +265,21 @@ void sw_ui_click(gpointer widget)
        tries == 0 || (tries < 5 && !(gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT));
        tries++)
     sw_ui_point(widget, 0.5, 0.5);
+
+  g_autoptr(GtkWidget) button = NULL;
+  gboolean is_clicked = FALSE;
+  g_set_object(&button, gtk_widget_get_ancestor(widget, GTK_TYPE_BUTTON));
+  if (button)
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(set_flag), &is_clicked);
   sw_ui_do("click", "1");
+  if (!button)
+    return;
+  /* Now and then a click made up by xdotool never reaches the button that it is over. */
+  if (!is_clicked) {
+    g_test_message("clicking again");
+    sw_ui_do("click", "1");
+  }
+  g_signal_handlers_disconnect_by_data(button, &is_clicked);
 }
 
 /* With no window manager, nobody else hands out the keyboard. */
