@@ -37,14 +37,16 @@ static guint count_pending(guint64 *results)
   return n_pending;
 }
 
+/* On the CPU, since a GPU would finish before its second checkpoint. */
 static void test_kill_9(void)
 {
   guint64 saved = 0;
 
   for (guint i = 0; i < 3; i++) {
-    GPid cli = sw_drill_spawn(NULL, i > 0 ? SW_WORDS("resume", "run", CRAWL)
+    GPid cli = sw_drill_spawn(NULL, i > 0 ? SW_WORDS("resume", "run", "--device", "cpu0", CRAWL)
                                           : SW_WORDS("run", "paths", "--size", "6", "--set",
-                                                     "max_length=24", "--dir", "run", CRAWL));
+                                                     "max_length=24", "--dir", "run", "--device",
+                                                     "cpu0", CRAWL));
     guint64 before = saved;
 
     while (count_pending(&saved) == 0 || saved <= before) {
