@@ -153,7 +153,7 @@ static void test_resume_after_a_restart(void)
       g_build_filename(g_get_user_config_dir(), "slicewatch", "settings.ini", NULL);
 
   g_assert_true(g_file_set_contents(
-      settings, "[window]\nprofile='smooth'\njob-changes={'the size': '3e7'}\n", -1, NULL));
+      settings, "[window]\nprofile='smooth'\njob-changes={'the size': '1e8'}\n", -1, NULL));
   sw_test_remove_tree(runs);
 
   g_autoptr(GSubprocess) first = g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, program, NULL);
@@ -165,7 +165,7 @@ static void test_resume_after_a_restart(void)
   sw_ui_rest(0.5);
   g_subprocess_send_signal(first, SIGTERM);
   g_assert_true(g_subprocess_wait_check(first, NULL, NULL));
-  if (count_saved_items() == 30000000) {
+  if (count_saved_items() == 100000000) {
     g_test_skip("This device finishes the run before it can be interrupted");
     return;
   }
@@ -182,8 +182,8 @@ static void test_resume_after_a_restart(void)
   sw_ui_press("Export CSV");
   sw_ui_choose_file(sw_test_path("primes.csv"));
   sw_ui_see(
-      "Exported 1,857,859 rows to “primes.csv”. A spreadsheet opens only the first 1,048,576");
-  sw_test_check_primes("primes.csv", 30000000);
+      "Exported 5,761,455 rows to “primes.csv”. A spreadsheet opens only the first 1,048,576");
+  sw_test_check_primes("primes.csv", 100000000);
   sw_ui_close(window);
 }
 
