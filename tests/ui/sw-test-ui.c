@@ -266,20 +266,10 @@ void sw_ui_click(gpointer widget)
        tries++)
     sw_ui_point(widget, 0.5, 0.5);
 
-  g_autoptr(GtkWidget) button = NULL;
-  gboolean is_clicked = FALSE;
-  g_set_object(&button, gtk_widget_get_ancestor(widget, GTK_TYPE_BUTTON));
-  if (button)
-    g_signal_connect_swapped(button, "clicked", G_CALLBACK(set_flag), &is_clicked);
-  sw_ui_do("click", "1");
-  if (!button)
-    return;
-  /* Now and then a click made up by xdotool never reaches the button that it is over. */
-  if (!is_clicked) {
-    g_test_message("clicking again");
-    sw_ui_do("click", "1");
-  }
-  g_signal_handlers_disconnect_by_data(button, &is_clicked);
+  /* Held down as a finger does. Between two events that arrive together GTK may make up a motion
+   * from the pointer's present state, and so drop the click, as the button is already up. */
+  sw_ui_do("mousedown", "1");
+  sw_ui_do("mouseup", "1");
 }
 
 /* With no window manager, nobody else hands out the keyboard. */
