@@ -99,14 +99,13 @@ void sw_worker_drain(SwWorker *self)
 }
 
 /* If the driver then aborts the process, this is how the supervisor knows it for a timeout. */
-static gboolean tell_late(double running_ms, gboolean is_smallest, gpointer data, GError **error)
+static void tell_late(double running_ms, gboolean is_smallest, gpointer data)
 {
   SwWorker *self = data;
 
   send_report(self);
   sw_channel_send(self->channel, (SwMessage){SW_MESSAGE_LATE, .late = {running_ms, is_smallest}},
                   NULL, 0);
-  return TRUE;
 }
 
 /* At once: a form's clean-up could wait on the launch, while the watchdog's time runs out. */
@@ -130,7 +129,7 @@ static void watch(const SwLaunch *launch, gboolean is_smallest, gpointer data)
 SwPipelineParams sw_worker_get_pipeline_params(SwWorker *self)
 {
   return (SwPipelineParams){
-      .pace = &self->pace, .late = tell_late, .lost = leave, .submitted = watch, .late_data = self};
+      .pace = &self->pace, .late = tell_late, .lost = leave, .submitted = watch, .data = self};
 }
 
 static gboolean ask(SwWorker *self, gboolean waits)

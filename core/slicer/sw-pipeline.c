@@ -154,7 +154,7 @@ gboolean sw_pipeline_submit(SwPipeline *self, SwLaunch *launch, GError **error)
     flight->expected_us = (gint64)((double)launch->units * sizer->unit_ms * 1e3);
   self->submitted++;
   if (self->params.submitted)
-    self->params.submitted(launch, flight->is_smallest, self->params.late_data);
+    self->params.submitted(launch, flight->is_smallest, self->params.data);
   return TRUE;
 }
 
@@ -169,11 +169,10 @@ static gboolean get_status(cl_event event, cl_int *status, GError **error)
                  answer == CL_SUCCESS ? *status : answer);
 }
 
-static gboolean tell_late(const SwPipeline *self, const Flight *flight, double time_ms,
-                          GError **error)
+static void tell_late(const SwPipeline *self, const Flight *flight, double time_ms)
 {
-  return !self->params.late ||
-         self->params.late(time_ms, flight->is_smallest, self->params.late_data, error);
+  if (self->params.late)
+    self->params.late(time_ms, flight->is_smallest, self->params.data);
 }
 
 static gint64 get_spare_us(const SwPipeline *self)
@@ -239,8 +238,7 @@ static gboolean poll_until_done(SwPipeline *self, Flight *flight, GError **error
     if (now_us - MAX(told_us, flight->seen.submitted_us) >= LATE_US &&
         (running_us > late_us || flight->seen.free_us == now_us)) {
       told_us = now_us;
-      if (!tell_late(self, flight, (double)running_us / 1e3, error))
-        return FALSE;
+      tell_late(self, flight, (double)running_us / 1e3);
     }
     if (kernel_status != CL_COMPLETE &&
         !sw_pace_check_time(self->params.pace->limit_ms, (double)running_us / 1e3, error))
@@ -293,10 +291,10 @@ static SwLaunch *retire_oldest(SwPipeline *self, GError **error)
   }
 
   /* Some drivers report success for a launch that they killed. */
-  if (!sw_pace_check_time(self->params.pace->limit_ms, duration.time_ms, NULL) &&
-      (!tell_late(self, flight, duration.time_ms, error) ||
-       !sw_pace_check_time(self->params.pace->limit_ms, duration.time_ms, error)))
+  if (!sw_pace_check_time(self->params.pace->limit_ms, duration.time_ms, error)) {
+    tell_late(self, flight, duration.time_ms);
     return NULL;
+  }
   return launch;
 }
 
@@ -308,7 +306,7 @@ SwLaunch *sw_pipeline_wait(SwPipeline *self, GError **error)
   if (launch)
     return launch;
   if (self->params.lost)
-    self->params.lost(cause, self->params.late_data);
+    self->params.lost(cause, self->params.data);
   g_propagate_error(error, cause);
   return NULL;
 }

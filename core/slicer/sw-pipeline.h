@@ -44,15 +44,14 @@ typedef struct {
   guint depth;            /* the most launches in flight; 0 is SW_PIPELINE_SLOTS */
   gboolean finishes;      /* sw_pipeline_free() waits for launches in flight, however long */
   cl_command_queue queue; /* launch on this in-order queue rather than on a new one; may be NULL */
-  /* Called about every 20 ms while a launch is late. Returning FALSE, with an error, abandons the
-   * wait. May be NULL. */
-  gboolean (*late)(double running_ms, gboolean is_smallest, gpointer data, GError **error);
+  /* Called about every 20 ms while a launch is late. May be NULL. */
+  void (*late)(double running_ms, gboolean is_smallest, gpointer data);
   /* Called with the error of a wait that fails, before anything else touches the driver. May be
    * NULL. */
   void (*lost)(const GError *error, gpointer data);
   /* Called for each launch that is submitted. May be NULL. */
   void (*submitted)(const SwLaunch *launch, gboolean is_smallest, gpointer data);
-  gpointer late_data; /* for all three */
+  gpointer data; /* for all three */
 } SwPipelineParams;
 
 /* `compute` must outlive the pipeline. */
