@@ -4,8 +4,9 @@
 #include "store/sw-checkpoint.h"
 #include "sw-step-test.h"
 
-#define JOB "run paths --size 6 --set max_length=24"
-#define CRAWL "--buffer-bytes", "128" /* a few paths a slice */
+#define JOB "run paths --size 6 --set max_length=30"
+/* A few paths a slice, with rests between slices, so that the job outlasts three checkpoints. */
+#define CRAWL "--buffer-bytes", "128", "--profile", "smooth"
 #define THREE_CPUS SW_WORDS("OCL_ICD_VENDORS=pocl.icd", "POCL_DEVICES=pthread pthread pthread")
 
 static void check(const char *csv)
@@ -45,7 +46,7 @@ static void test_kill_9(void)
   for (guint i = 0; i < 3; i++) {
     GPid cli = sw_drill_spawn(NULL, i > 0 ? SW_WORDS("resume", "run", "--device", "cpu0", CRAWL)
                                           : SW_WORDS("run", "paths", "--size", "6", "--set",
-                                                     "max_length=24", "--dir", "run", "--device",
+                                                     "max_length=30", "--dir", "run", "--device",
                                                      "cpu0", CRAWL));
     guint64 before = saved;
 
@@ -79,7 +80,7 @@ static void test_pause(void)
   guint64 results = 0;
   double fraction = 0;
 
-  sw_job_set_value(job, "max_length", "24");
+  sw_job_set_value(job, "max_length", "30");
 
   g_autoptr(SwRun) run =
       sw_run_start(&(SwRunParams){.job = job, .folder = sw_test_path("run"), .buffer_bytes = 128});
